@@ -1,0 +1,66 @@
+import type { MapNode, Ref } from './node.ts';
+import type { Gap, RaisedProblem } from './problem.ts';
+import { stringAt } from './value.ts';
+
+export type Operator = 'awx' | 'eda';
+
+/** One Kubernetes object, as it would be applied. */
+export interface Manifest {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace: string | undefined;
+  readonly node: MapNode;
+}
+
+export function manifestOf(node: MapNode): Manifest {
+  return {
+    apiVersion: stringAt(node.value, ['apiVersion']) ?? '',
+    kind: stringAt(node.value, ['kind']) ?? '',
+    name: stringAt(node.value, ['metadata', 'name']) ?? '',
+    namespace: stringAt(node.value, ['metadata', 'namespace']),
+    node,
+  };
+}
+
+/** A version as the repository spells it, such as `2.19.1`, `latest`, a commit or a placeholder. */
+export interface Pin {
+  readonly text: string;
+  readonly at: Ref;
+}
+
+/** An operator that a build installs, whether from a remote base, a chart, a vendored copy or a subscription. */
+export interface OperatorInstall {
+  readonly operator: Operator;
+  readonly via: 'kustomize' | 'helm' | 'manifest' | 'olm';
+  readonly at: Ref;
+  readonly namespace: string | undefined;
+  /** What chooses the CRDs: a base's `?ref=`, or the operator release that a chart carries. */
+  readonly crds?: Pin;
+  /** What chooses the code: the image tag, where the repository sets one. */
+  readonly image?: Pin;
+  /** The operator's own Deployment, modelled where it is remote, with the repository's images and patches applied. */
+  readonly deployment?: Manifest;
+  readonly chart?: { readonly version: Pin; readonly repository?: Pin; readonly upgradesCrds: boolean };
+}
+
+export interface BuildGap extends Gap {
+  /** Set when the real tool would stop here, unless a git-ignored file is to blame. It blocks if the base built. */
+  readonly failsAt?: Ref;
+}
+
+/** One unit that is applied to a cluster: a kustomization, a Helm release or a loose file. */
+export interface Build {
+  /** Stable between revisions. */
+  readonly id: string;
+  /** The file that defines the build. */
+  readonly file: string;
+  /** `plain` is a file that no build lists. */
+  readonly tool: 'plain' | 'kustomize' | 'helm' | 'flux' | 'argocd';
+  readonly manifests: readonly Manifest[];
+  readonly operators: readonly OperatorInstall[];
+  /** Every file that was read or looked for. */
+  readonly inputs: ReadonlySet<string>;
+  readonly problems: readonly RaisedProblem[];
+  readonly gaps: readonly BuildGap[];
+}

@@ -1,0 +1,21 @@
+import { isList, isMap, type Value } from './value.ts';
+
+/** `${X}`, `<path:...>`, `<SOME_NAME>` and `ENC[...]`, anywhere in a text. */
+const EMBEDDED = /\$\{[A-Za-z_][^{}\n]*\}|\$[A-Z][A-Z0-9_]+\b|<path:[^<>\n]+>|<[A-Za-z][\w -]*>|\bENC\[/;
+/** `$x`, `{{ x }}` and `[x]` stand for a value only when they are all of it. */
+const WHOLE = /^\s*(?:\$[A-Za-z_]\w*|\{\{(?!\s*ansible_operator_meta\b)[^{}]*\}\}|\[[A-Za-z_][\w.-]*\])\s*$/;
+
+/** Whether something fills in or decrypts this text before it is applied, so that its real value is unknown. */
+export function isPlaceholder(value: Value | undefined): boolean {
+  return typeof value === 'string' && (EMBEDDED.test(value) || WHOLE.test(value));
+}
+
+/** Whether `{{ }}` or `{% %}` occurs. Only in a file that no build lists does that make the value a placeholder. */
+export function hasTemplateMarks(value: Value | undefined): boolean {
+  return typeof value === 'string' && /\{\{|\{%/.test(value);
+}
+
+export function holdsPlaceholder(value: Value | undefined): boolean {
+  if (isList(value)) return value.some(holdsPlaceholder);
+  return isMap(value) ? Object.values(value).some(holdsPlaceholder) : isPlaceholder(value);
+}

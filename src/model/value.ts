@@ -1,0 +1,49 @@
+/** Plain data, as the API server sees it. */
+export type Value = Scalar | readonly Value[] | ValueMap;
+export type Scalar = null | boolean | number | string;
+export interface ValueMap {
+  readonly [key: string]: Value | undefined;
+}
+
+export type Path = readonly (string | number)[];
+
+export function isMap(value: unknown): value is ValueMap {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isList(value: unknown): value is readonly Value[] {
+  return Array.isArray(value);
+}
+
+export function valueAt(root: Value | undefined, path: Path): Value | undefined {
+  let value = root;
+  for (const step of path) {
+    if (isList(value)) value = typeof step === 'number' ? value[step] : undefined;
+    else value = isMap(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+  }
+  return value;
+}
+
+export function stringAt(root: Value | undefined, path: Path): string | undefined {
+  const value = valueAt(root, path);
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function listAt(root: Value | undefined, path: Path): readonly Value[] {
+  const value = valueAt(root, path);
+  return isList(value) ? value : [];
+}
+
+export function mapAt(root: Value | undefined, path: Path): ValueMap {
+  const value = valueAt(root, path);
+  return isMap(value) ? value : {};
+}
+
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.length <= path.length && prefix.every((step, index) => step === path[index]);
+}
+
+/** For example `spec.ingress_hosts[0].hostname`. */
+export function formatPath(path: Path): string {
+  return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index ? `.${step}` : step)).join('');
+}
