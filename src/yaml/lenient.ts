@@ -1,0 +1,73 @@
+import { type Document, parseAllDocuments, type YAMLError } from 'yaml';
+
+/** Each repair costs a parse, so a file that needs more than this is reported as invalid. */
+const MAX_REPAIRS = 50;
+
+const QUOTED = /"(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*'/y;
+const FLOW_TOKEN = new RegExp(`${QUOTED.source}|(?<=\\s)#.*|[[\\]{}]`, 'g');
+
+export interface Composition {
+  readonly documents: readonly Document.Parsed[];
+  readonly error: YAMLError | undefined;
+  /** The text that the documents' ranges refer to. */
+  readonly text: string;
+  /** Turns an offset in that text into one in the original. */
+  originalOffset(offset: number): number;
+}
+
+function composeStrictly(text: string): Pick<Composition, 'documents' | 'error'> {
+  const documents = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+  const errors = 'empty' in documents ? documents.errors : documents.flatMap((document) => document.errors);
+  // The tools accept a comment that touches a closing quote or bracket.
+  return { documents, error: errors.find(({ message }) => !message.startsWith('Comments must be separated')) };
+}
+
+function endOfFlow(text: string, start: number): number | undefined {
+  let depth = 0;
+  FLOW_TOKEN.lastIndex = start;
+  for (let token = FLOW_TOKEN.exec(text); token; token = FLOW_TOKEN.exec(text)) {
+    if (token[0] === '[' || token[0] === '{') depth += 1;
+    if (token[0] === ']' || token[0] === '}') depth -= 1;
+    if (depth === 0) return FLOW_TOKEN.lastIndex;
+  }
+  return undefined;
+}
+
+/** The quoted scalar or flow collection that `error` complains about, if it does close further down. */
+function outdentedSpan(text: string, error: YAMLError): { start: number; end: number } | undefined {
+  if (error.code !== 'MISSING_CHAR' && error.code !== 'BAD_INDENT') return undefined;
+  const openings = text.slice(0, error.pos[0]).matchAll(/(?<=(?::|^ *-)\s+)["'[{]/gm);
+  let skipUntil = 0;
+  for (const { index: start } of openings) {
+    if (start < skipUntil) continue;
+    const end = endOfFlow(text, start);
+    if (end !== undefined && end > error.pos[0])
+      return /^ *(?:#|\n|$)/.test(text.slice(end)) ? { start, end } : undefined;
+    skipUntil = end ?? text.length;
+  }
+  return undefined;
+}
+
+/**
+ * Parses as the deployment tools do. YAML 1.2 requires the later lines of a quoted scalar or flow collection to be
+ * indented, and none of those tools does. Indenting them changes no value, so that is done wherever it is needed.
+ */
+export function compose(original: string): Composition {
+  const paddings: { at: number; length: number }[] = [];
+  let text = original;
+  let attempt = composeStrictly(text);
+  let previousStart = -1;
+  for (let repairs = 0; attempt.error && repairs < MAX_REPAIRS; repairs += 1) {
+    const span = outdentedSpan(text, attempt.error);
+    if (!span || span.start <= previousStart) break;
+    previousStart = span.start;
+    const padding = ' '.repeat(span.start - text.lastIndexOf('\n', span.start));
+    const body = text.slice(span.start, span.end).replaceAll('\n', `\n${padding}`);
+    for (const { index } of body.matchAll(/\n/g)) paddings.push({ at: span.start + index + 1, length: padding.length });
+    text = text.slice(0, span.start) + body + text.slice(span.end);
+    attempt = composeStrictly(text);
+  }
+  const originalOffset = (offset: number): number =>
+    paddings.reduce((rest, { at, length }) => rest - Math.min(length, Math.max(0, offset - at)), offset);
+  return { ...attempt, text, originalOffset };
+}

@@ -1,0 +1,77 @@
+import type { Origin, Source } from '../model/node.ts';
+import type { Location } from '../model/review.ts';
+
+export function fileSource(file: string, stored: string): Source {
+  return { file, text: stored.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n') };
+}
+
+/** The text of a string value, as a source of its own. */
+export function embeddedSource(text: string, host: Origin, confidential = host.source.confidential): Source {
+  return { file: host.source.file, text, host, confidential };
+}
+
+export function wholeOf(source: Source): Origin {
+  return { source, start: 0, end: source.text.length };
+}
+
+const isBlank = (character: string | undefined): boolean => character === ' ' || character === '\n';
+
+/**
+ * Where the characters `start` to `end` of a string stand in the scalar that spells it. Quoting, folding and
+ * indentation only add characters or change blanks, so matching the others in order serves every scalar style.
+ */
+function withinHost({ source, start, end }: Origin, host: Origin): Origin {
+  const spelled = host.source.text;
+  const isBlock = /[|>]/.test(spelled.charAt(host.start)) && host.start > 0;
+  let cursor = isBlock ? spelled.indexOf('\n', host.start) + 1 : host.start;
+  let first: number | undefined;
+  for (let index = 0; index < source.text.length && (index < end || first === undefined); index += 1) {
+    if (isBlank(source.text[index])) continue;
+    cursor = spelled.indexOf(source.text.charAt(index), cursor) + 1;
+    if (cursor === 0 || cursor > host.end) return host;
+    if (index >= start) first ??= cursor - 1;
+  }
+  return { source: host.source, start: first ?? Math.max(host.start, cursor - 1), end: cursor };
+}
+
+/** Follows an origin out of any strings that hold it, to the file. */
+export function inFile(origin: Origin): Origin {
+  const { host } = origin.source;
+  return host ? inFile(withinHost(origin, host)) : origin;
+}
+
+const lineStartsBySource = new WeakMap<Source, readonly number[]>();
+
+function lineStarts(source: Source): readonly number[] {
+  let starts = lineStartsBySource.get(source);
+  if (!starts) {
+    starts = [0, ...Array.from(source.text.matchAll(/\n/g), (match) => match.index + 1)];
+    lineStartsBySource.set(source, starts);
+  }
+  return starts;
+}
+
+export function positionOf(source: Source, offset: number): { line: number; column: number } {
+  const starts = lineStarts(source);
+  let [low, high] = [0, starts.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+}
+
+/** The offset at which a line, counted from 1, starts. */
+export function offsetOfLine(source: Source, line: number): number {
+  return lineStarts(source)[line - 1] ?? source.text.length;
+}
+
+export function locationOf(origin: Origin): Location {
+  const { source, start, end } = inFile(origin);
+  // A parser's complaint about the end of a file belongs to its last line.
+  const from = Math.min(start, Math.max(0, source.text.trimEnd().length - 1));
+  const first = positionOf(source, from);
+  const last = positionOf(source, from + source.text.slice(from, end).trimEnd().length);
+  return { file: source.file, ...first, endLine: last.line, endColumn: last.column };
+}
