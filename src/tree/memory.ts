@@ -1,0 +1,25 @@
+import type { Tree } from '../model/tree.ts';
+
+export function memoryTree(files: Readonly<Record<string, string>>): Tree {
+  return withFiles({ paths: new Set(), read: unlisted }, new Map(Object.entries(files)));
+}
+
+/** A tree with some files added or replaced. */
+export function withFiles(tree: Tree, files: ReadonlyMap<string, string>): Tree {
+  const onlyReplaces = [...files.keys()].every((path) => tree.paths.has(path));
+  return {
+    paths: onlyReplaces ? tree.paths : new Set([...tree.paths, ...files.keys()]),
+    read: (path) => files.get(path) ?? tree.read(path),
+    preload: (paths) => tree.preload?.(paths.filter((path) => !files.has(path))),
+  };
+}
+
+/** The files that differ between two trees, found by reading them all. */
+export function differingFiles(a: Tree, b: Tree): Set<string> {
+  const same = (path: string): boolean => a.paths.has(path) && b.paths.has(path) && a.read(path) === b.read(path);
+  return new Set([...a.paths, ...b.paths].filter((path) => !same(path)));
+}
+
+function unlisted(path: string): never {
+  throw new Error(`${path} is not in the tree`);
+}
