@@ -1,0 +1,73 @@
+import { repairHostname, repairName } from './repairs.ts';
+
+/** A shape that Kubernetes requires of a text. */
+export interface Format {
+  /** What a text must be, worded to follow "it must". Undefined if `text` is that. It never quotes `text`. */
+  flaw(text: string): string | undefined;
+  /** What a flawed text evidently stands for, best first. */
+  repair?(text: string): readonly string[];
+}
+
+/** Texts past this length are refused before any pattern sees them. */
+export function patterned(pattern: RegExp, maxLength: number, demand: string, repair?: Format['repair']): Format {
+  const flaw = (text: string): string | undefined => {
+    if (text.length > maxLength) return `be at most ${maxLength} characters long, not ${text.length}`;
+    if (pattern.test(text)) return undefined;
+    return text ? demand : 'not be empty';
+  };
+  return { flaw, repair };
+}
+
+const ENDS = 'and start and end with a letter or digit';
+const SUBDOMAIN = /^[a-z\d](?:[a-z\d-]*[a-z\d])?(?:\.[a-z\d](?:[a-z\d-]*[a-z\d])?)*$/;
+const SUBDOMAIN_DEMAND = `consist of lower-case letters, digits, \`-\` and \`.\`, ${ENDS}`;
+
+/** The name of a namespace, a container or a volume. */
+export const DNS_LABEL = patterned(
+  /^[a-z\d](?:[a-z\d-]*[a-z\d])?$/,
+  63,
+  `consist of lower-case letters, digits and \`-\`, ${ENDS}`,
+  repairName,
+);
+
+/** The name of most objects. */
+export const DNS_SUBDOMAIN = patterned(SUBDOMAIN, 253, SUBDOMAIN_DEMAND, (text) => repairName(text, 'keep'));
+
+export const HOST_NAME = patterned(
+  SUBDOMAIN,
+  253,
+  'be a bare DNS name in lower case, with no scheme, port or path',
+  repairHostname,
+);
+
+const NAME_PART = /^[A-Za-z\d](?:[\w.-]*[A-Za-z\d])?$/;
+const NAME_PART_DEMAND = `consist of letters, digits, \`-\`, \`_\` and \`.\`, ${ENDS}`;
+const LABEL_NAME = patterned(NAME_PART, 63, NAME_PART_DEMAND);
+
+export const LABEL_VALUE: Format = {
+  flaw: (text) => (text ? LABEL_NAME.flaw(text) : undefined),
+  repair: (text) => [text.trim().replace(/\s+/g, '-')],
+};
+
+/** A label key, such as `example.com/name`. */
+export const QUALIFIED_NAME: Format = {
+  flaw(text) {
+    const slash = text.indexOf('/');
+    if (slash < 0) return LABEL_NAME.flaw(text);
+    if (text.includes('/', slash + 1)) return 'have at most one `/`';
+    const prefix = DNS_SUBDOMAIN.flaw(text.slice(0, slash));
+    if (prefix) return `${prefix} (before the \`/\`)`;
+    const name = LABEL_NAME.flaw(text.slice(slash + 1));
+    return name && `${name} (after the \`/\`)`;
+  },
+  repair: (text) => [text.trim().replace(/^[^/]+(?=\/)/, (prefix) => prefix.toLowerCase())],
+};
+
+export const ANNOTATION_KEY: Format = { flaw: (text) => QUALIFIED_NAME.flaw(text.toLowerCase()) };
+
+/** A key of a ConfigMap or a Secret. */
+export const DATA_KEY = patterned(
+  /^(?!\.$|\.\.)[\w.-]+$/,
+  253,
+  'consist of letters, digits, `-`, `_` and `.`, and not start with `..`',
+);
