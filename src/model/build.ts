@@ -11,6 +11,8 @@ export interface Manifest {
   readonly name: string;
   readonly namespace: string | undefined;
   readonly node: MapNode;
+  /** The files that shaped this object, where they are fewer than its build's. */
+  readonly inputs?: ReadonlySet<string>;
 }
 
 export function manifestOf(node: MapNode): Manifest {
@@ -41,6 +43,8 @@ export interface OperatorInstall {
   readonly image?: Pin;
   /** The operator's own Deployment, modelled where it is remote, with the repository's images and patches applied. */
   readonly deployment?: Manifest;
+  /** The commercial platform's operator, whose schemas are not known. */
+  readonly commercial?: boolean;
   readonly chart?: { readonly version: Pin; readonly repository?: Pin; readonly upgradesCrds: boolean };
 }
 
@@ -57,6 +61,8 @@ export interface Build {
   readonly file: string;
   /** `plain` is a file that no build lists. */
   readonly tool: 'plain' | 'kustomize' | 'helm' | 'flux' | 'argocd';
+  /** The files that lead to this build, outermost first, as when one Flux Kustomization deploys another. */
+  readonly route?: readonly string[];
   readonly manifests: readonly Manifest[];
   readonly operators: readonly OperatorInstall[];
   /** Every file that was read or looked for. */

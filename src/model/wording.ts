@@ -34,3 +34,6 @@ export function listed(items: readonly string[], conjunction: 'and' | 'or' = 'an
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Matches what `code()` writes. */
+export const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;

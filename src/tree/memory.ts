@@ -9,7 +9,8 @@ export function withFiles(tree: Tree, files: ReadonlyMap<string, string>): Tree 
   const onlyReplaces = [...files.keys()].every((path) => tree.paths.has(path));
   return {
     paths: onlyReplaces ? tree.paths : new Set([...tree.paths, ...files.keys()]),
-    read: (path) => files.get(path) ?? tree.read(path),
+    read: (path) => files.get(tree.realPath?.(path) ?? path) ?? tree.read(path),
+    realPath: (path) => tree.realPath?.(path) ?? path,
     preload: (paths) => tree.preload?.(paths.filter((path) => !files.has(path))),
   };
 }

@@ -79,8 +79,11 @@ export class Workspace {
   }
 
   source(path: string): Source | undefined {
-    return this.remember(`source:${path}`, () => (this.has(path) ? fileSource(path, this.tree.read(path)) : undefined))
-      .value;
+    return this.remember(`source:${path}`, () => {
+      if (!this.has(path)) return undefined;
+      const real = this.tree.realPath?.(path) ?? path;
+      return real === path ? fileSource(path, this.tree.read(path)) : this.source(real);
+    }).value;
   }
 
   yaml(path: string, dialect: Dialect): ParsedYaml | undefined {
