@@ -20,7 +20,7 @@ const isBlank = (character: string | undefined): boolean => character === ' ' ||
  * Where the characters `start` to `end` of a string stand in the scalar that spells it. Quoting, folding and
  * indentation only add characters or change blanks, so matching the others in order serves every scalar style.
  */
-function withinHost({ source, start, end }: Origin, host: Origin): Origin {
+export function withinHost({ source, start, end }: Origin, host: Origin): Origin {
   const spelled = host.source.text;
   const isBlock = /[|>]/.test(spelled.charAt(host.start)) && host.start > 0;
   let cursor = isBlock ? spelled.indexOf('\n', host.start) + 1 : host.start;
