@@ -1,0 +1,53 @@
+import { PatchSet } from '../edit/patches.ts';
+import type { Finding } from '../model/review.ts';
+import { formatPath } from '../model/value.ts';
+import { isConfidential, isShowable, redactedMessage, surroundings } from '../redact/findings.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { resolve } from '../yaml/resolve.ts';
+import { fileSource } from '../yaml/source.ts';
+import type { Cause } from './causes.ts';
+import { fingerprintOf } from './identity.ts';
+import type { ProvedFix } from './proof.ts';
+import { labelOf } from './survey.ts';
+
+function canBeShown({ patches }: ProvedFix, workspace: Workspace): boolean {
+  return patches.every((patch) => {
+    const alone = new PatchSet();
+    alone.add([patch]);
+    const before = workspace.source(patch.file);
+    return (
+      before && isShowable(patch, before, fileSource(patch.file, alone.apply(workspace.tree).get(patch.file) ?? ''))
+    );
+  });
+}
+
+export interface Fixes {
+  readonly proved: ReadonlyMap<Cause, ProvedFix>;
+  readonly workspace: Workspace;
+}
+
+/** The last step: causes become plain data that is safe to print. */
+export function findingsOf(causes: readonly Cause[], fixes?: Fixes): Finding[] {
+  const seen = new Map<string, number>();
+  const occurrence = (key: string): number => seen.set(key, (seen.get(key) ?? 0) + 1).get(key) ?? 0;
+  return causes.map((cause) => {
+    const { origin, location, lead, judgements } = cause;
+    const { rule, severity, problem } = lead;
+    const safe = (text: string): string => redactedMessage(text, origin, resolve(problem.at).node.value);
+    const fix = fixes?.proved.get(cause);
+    const shown = fixes && fix && !isConfidential(origin) && canBeShown(fix, fixes.workspace);
+    return {
+      rule,
+      severity,
+      message: safe(problem.message),
+      ...location,
+      path: formatPath(problem.at.path),
+      installations: [
+        ...new Set(judgements.flatMap(({ owner }) => (owner && 'resource' in owner ? [labelOf(owner)] : []))),
+      ],
+      fingerprint: fingerprintOf(rule, problem, location.file, occurrence),
+      ...surroundings(origin, location),
+      ...(fix && { fix: { title: safe(fix.title), patches: shown ? fix.patches : [] }, edits: fix.patches }),
+    };
+  });
+}

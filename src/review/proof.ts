@@ -1,0 +1,88 @@
+import { PatchSet, patchesFor } from '../edit/patches.ts';
+import type { Patch } from '../model/review.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { offsetOfLine } from '../yaml/source.ts';
+import type { Cause } from './causes.ts';
+import type { Comparison } from './comparison.ts';
+import { type Owner, Trial } from './trial.ts';
+
+export interface ProvedFix {
+  readonly title: string;
+  readonly patches: readonly Patch[];
+}
+
+interface Candidate extends ProvedFix {
+  readonly cause: Cause;
+  readonly owners: ReadonlySet<Owner>;
+  readonly alternatives: Iterator<ProvedFix>;
+}
+
+/** A value may come from text that is in no file of the head, such as a chart's output or the base branch's policy. */
+function fitsFile({ file, line, endLine, removed }: Patch, workspace: Workspace): boolean {
+  const source = workspace.source(file);
+  const lines = source?.text.slice(offsetOfLine(source, line), offsetOfLine(source, endLine + 1));
+  return lines?.replace(/\n$/, '') === removed.join('\n');
+}
+
+function* proposalsFor({ lead, origin }: Cause, workspace: Workspace): Iterator<ProvedFix> {
+  for (const { title, changes } of lead.problem.fixes?.() ?? []) {
+    const patches = patchesFor(changes, origin);
+    if (patches?.every((patch) => fitsFile(patch, workspace))) yield { title, patches };
+  }
+}
+
+function nextCandidate(cause: Cause, alternatives: Iterator<ProvedFix>): Candidate[] {
+  const next = alternatives.next();
+  return next.done
+    ? []
+    : [{ ...next.value, cause, alternatives, owners: new Set(cause.judgements.map(({ owner }) => owner)) }];
+}
+
+/** Splits off fixes that share no line and no installation, so that one rebuild can test each as if it were alone. */
+function independent(candidates: readonly Candidate[]): [batch: Candidate[], rest: Candidate[]] {
+  const [patches, taken] = [new PatchSet(), new Set<Owner>()];
+  const batch: Candidate[] = [];
+  const rest: Candidate[] = [];
+  for (const candidate of candidates) {
+    const fits = ![...candidate.owners].some((owner) => taken.has(owner)) && patches.add(candidate.patches);
+    (fits ? batch : rest).push(candidate);
+    if (fits) for (const owner of candidate.owners) taken.add(owner);
+  }
+  return [batch, rest];
+}
+
+/** Those of a batch that remove their finding and add none. */
+function passing(batch: readonly Candidate[], trial: Trial, workspace: Workspace): Candidate[] {
+  if (!batch.length) return [];
+  const patches = new PatchSet();
+  for (const candidate of batch) patches.add(candidate.patches);
+  const effects = trial.run(patches.apply(workspace.tree));
+  const works = ({ cause }: Candidate): boolean =>
+    cause.judgements.every(({ owner, key }) => {
+      const effect = effects.get(owner);
+      return effect && !effect.harmed && !effect.remaining.has(key);
+    });
+  const working = batch.filter(works);
+  if (working.length < batch.length) return passing(working, trial, workspace);
+  if (![...effects.values()].some(({ harmed }) => harmed)) return working;
+  // A bystander was harmed. Halving the batch finds by which fix.
+  const half = batch.length >> 1;
+  return half ? [batch.slice(0, half), batch.slice(half)].flatMap((part) => passing(part, trial, workspace)) : [];
+}
+
+/** For each cause, the first proposed fix that makes it go and brings no new finding anywhere. */
+export function proveFixes(causes: readonly Cause[], comparison: Comparison): Map<Cause, ProvedFix> {
+  const { workspace } = comparison.head;
+  const trial = new Trial(comparison);
+  const proved = new Map<Cause, ProvedFix>();
+  let pending = causes.flatMap((cause) => nextCandidate(cause, proposalsFor(cause, workspace)));
+  while (pending.length) {
+    const [batch, rest] = independent(pending);
+    for (const { cause, title, patches } of passing(batch, trial, workspace)) proved.set(cause, { title, patches });
+    const retries = batch
+      .filter(({ cause }) => !proved.has(cause))
+      .flatMap(({ cause, alternatives }) => nextCandidate(cause, alternatives));
+    pending = [...rest, ...retries];
+  }
+  return proved;
+}

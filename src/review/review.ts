@@ -1,0 +1,79 @@
+import type { Gap } from '../model/problem.ts';
+import type { Review } from '../model/review.ts';
+import { withoutUserInfo } from '../model/wording.ts';
+import { loadPolicy } from '../policy/load.ts';
+import { describeLoosening } from '../policy/loosening.ts';
+import { touches } from '../workspace/workspace.ts';
+import { type Cause, causesOf } from './causes.ts';
+import {
+  type BuildOutcome,
+  type Comparison,
+  compareBuilds,
+  compareInstallations,
+  type Listeners,
+} from './comparison.ts';
+import { findingsOf } from './findings.ts';
+import { type Judgement, judgeRaised } from './judge.ts';
+import { prepare, type Target } from './prepare.ts';
+import { proveFixes } from './proof.ts';
+import { Waivers } from './waivers.ts';
+
+export interface ReviewInput extends Target, Listeners {
+  readonly now: Date;
+}
+
+/** An invalid policy blocks every change, except one that edits it: that is judged by the policy it would leave. */
+function reviewPolicy({ policy, head, base }: Comparison): { judgements: Judgement[]; notes: string[] } {
+  const proposed = base && loadPolicy(head.workspace);
+  if (!base || !proposed || !touches(new Set([...policy.inputs, ...proposed.inputs]), base.changed)) {
+    return { judgements: judgeRaised(policy.problems, policy), notes: [] };
+  }
+  return { judgements: judgeRaised(proposed.problems, policy), notes: describeLoosening(policy, proposed) };
+}
+
+function gapsOf(outcomes: readonly BuildOutcome[]): Gap[] {
+  const gaps = outcomes
+    .flatMap(({ build }) => build.gaps)
+    .map(({ file, reason }) => ({ file, reason: withoutUserInfo(reason) }));
+  return [...new Map(gaps.map((gap) => [`${gap.file}\0${gap.reason}`, gap])).values()];
+}
+
+/** The one pipeline behind the CLI and the App. */
+export function review(input: ReviewInput): Review {
+  const comparison = prepare(input);
+  const ofPolicy = reviewPolicy(comparison);
+  const ofInstallations = compareInstallations(comparison, input);
+  const ofBuilds = compareBuilds(comparison);
+  const outcomes = [...ofInstallations, ...ofBuilds];
+
+  const introduced = new Set([...ofPolicy.judgements, ...outcomes.flatMap((outcome) => outcome.introduced)]);
+  const present = causesOf([...introduced, ...outcomes.flatMap((outcome) => outcome.existing)]);
+  const waivers = new Waivers(comparison.policy, input.now);
+  const reasons = present.map((cause) => (cause.lead.owner ? waivers.reasonFor(cause) : undefined));
+  const isNew = (cause: Cause): boolean =>
+    waivers.hasLapsedFor(cause) ||
+    cause.judgements.some((each) => introduced.has(each) && each.severity === cause.lead.severity);
+  const standing = present.map((cause, index) =>
+    reasons[index] !== undefined ? 'waived' : isNew(cause) ? 'new' : 'existing',
+  );
+
+  const proved = proveFixes(
+    present.filter((_, index) => standing[index] === 'new'),
+    comparison,
+  );
+  const all = findingsOf(present, { proved, workspace: comparison.head.workspace });
+  const findings = all.filter((_, index) => standing[index] === 'new');
+  const installations = ofInstallations.map(({ description }) => description);
+  return {
+    blocks: findings.some(({ severity }) => severity === 'error'),
+    findings,
+    existing: all.filter((_, index) => standing[index] === 'existing'),
+    fixed: findingsOf(causesOf(outcomes.flatMap((outcome) => outcome.fixed))),
+    waived: all.flatMap((finding, index) =>
+      reasons[index] === undefined ? [] : [{ ...finding, reason: reasons[index] }],
+    ),
+    installations,
+    notChecked: gapsOf(ofBuilds),
+    notes: [...ofPolicy.notes, ...waivers.notes()],
+  };
+}

@@ -1,0 +1,37 @@
+import { findBuilds } from '../build/index.ts';
+import { findInstallations } from '../install/index.ts';
+import type { Installation } from '../model/installation.ts';
+import { nodeAt } from '../model/node.ts';
+import type { Policy } from '../model/policy.ts';
+import type { RaisedProblem } from '../model/problem.ts';
+import type { Estate } from '../model/rule.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+/** What one revision deploys, and the workspace that it was read from. */
+export interface Survey extends Estate {
+  readonly workspace: Workspace;
+}
+
+/** The file in which a resource is declared. */
+export function fileOf({ resource }: Installation): string {
+  return (nodeAt(resource.node, ['kind']) ?? resource.node).origin.source.file;
+}
+
+/** For example `AWX prod/awx`. */
+export function labelOf({ resource }: Installation): string {
+  return `${resource.kind} ${resource.namespace ? `${resource.namespace}/` : ''}${resource.name}`;
+}
+
+export function stopsBuild({ rule }: RaisedProblem): boolean {
+  return rule === 'yaml-syntax' || rule === 'duplicate-key';
+}
+
+/** The builds that held something of ours in `earlier` are built again, even if a mistake now hides it. */
+export function survey(workspace: Workspace, policy: Policy, earlier?: Estate): Survey {
+  const also = new Set([
+    ...(earlier?.installations.map(({ build }) => build.file) ?? []),
+    ...(earlier?.builds.filter(({ operators }) => operators.length).map(({ file }) => file) ?? []),
+  ]);
+  const builds = findBuilds(workspace, { excludes: policy.excludes, also });
+  return { workspace, builds, installations: findInstallations(builds, policy.operators) };
+}
