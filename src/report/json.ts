@@ -1,0 +1,8 @@
+import type { Review } from '../model/review.ts';
+
+/** `edits` may hold credentials. The other two only serve the other reports. */
+const INTERNAL: ReadonlySet<string> = new Set(['edits', 'excerpt', 'nearCredential']);
+
+export function jsonReport(review: Review): string {
+  return `${JSON.stringify(review, (key, value: unknown) => (INTERNAL.has(key) ? undefined : value), 2)}\n`;
+}
