@@ -1,0 +1,30 @@
+// Builds dist/: the CLI with its code cache, and the App's entry points.
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { type BuildOptions, build } from 'esbuild';
+
+const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20', outdir: 'dist', logLevel: 'warning' };
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: { cli: 'src/cli/main.ts', 'awx-policy-bot': 'src/cli/bin.ts', 'warm-up': 'scripts/warm-up.ts' },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    define: { 'import.meta.url': '__filename' },
+    minifyWhitespace: true,
+    lineLimit: 200,
+  }),
+  build({
+    ...common,
+    entryPoints: ['serve', 'register', 'review-command', 'worker'].map((name) => `src/app/${name}.ts`),
+    format: 'esm',
+    splitting: true,
+    external: ['probot', '@octokit/*', 'bullmq', 'ioredis', 'prom-client'],
+    // Bundled CommonJS libraries call `require` for Node's own modules.
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  }),
+]);
+execFileSync(process.execPath, ['dist/warm-up.cjs'], { stdio: ['ignore', 'ignore', 'inherit'] });
+rmSync('dist/warm-up.cjs');
