@@ -1,0 +1,117 @@
+import { below, type Ref } from '../../model/node.ts';
+import { isList, isMap, listAt, mapAt, stringAt, type Value, valueAt } from '../../model/value.ts';
+import { code } from '../../model/wording.ts';
+import { parseEmbedded } from '../../yaml/parse.ts';
+import { blockRepairs, type Shape } from './block-repairs.ts';
+import { Linked } from './draft.ts';
+import type { Field } from './field.ts';
+import { indented, type Reading, readYaml } from './read-yaml.ts';
+import { fix, setTo } from './run.ts';
+import { STOPS } from './scalars.ts';
+
+// The ways in which a template takes in several lines of text. An empty field adds nothing.
+
+const EXPECTED: Readonly<Record<Shape, string>> = {
+  map: 'one `key: value` on each line',
+  list: 'a list, in which each item starts with `- `',
+  env: 'a list of items, each with `- name:` and `value:`',
+};
+
+/** Text that starts at the margin, in block style, and means the same wherever it is indented to. */
+const SELF_CONTAINED = /^(?:#.*\n|\n)*(?:- |[\w"'])/;
+const DEPENDS_ON_PLACE = /^(?:---|\.\.\.|%)|[|>][-+\d]*$|\r/m;
+const OWN_KEY = 'the-operators-own';
+
+function readInPlace(text: string, shape: Shape, appended: boolean): Reading {
+  const own = appended ? `    ${shape === 'map' ? '' : '- '}${OWN_KEY}: 'line'\n` : '';
+  const reading = readYaml(`outer:\n  key:\n${own}${indented(text, 4)}\n  next: 'line'\n`);
+  if (reading.error !== undefined) return reading;
+  const value = valueAt(reading.value, ['outer', 'key']) ?? null;
+  if (!appended) return { value };
+  if (isList(value)) return { value: value.slice(1) };
+  const { [OWN_KEY]: _own, ...added } = mapAt(value, []);
+  return { value: added };
+}
+
+const fits = (value: Value | undefined, shape: Shape): boolean => (shape === 'map' ? isMap(value) : isList(value));
+
+function reportUnfit(field: Field, shape: Shape, at: Ref, cause: string, appended: boolean): void {
+  const { run, node } = field;
+  const style = node?.origin.source.text.charAt(node.origin.start);
+  const folds = style !== '|' && /\S\n\s*\S.*\n\s*\S|^[^>].*\n\s*\S/.test(spelling(field));
+  const advice = folds
+    ? 'YAML joins the lines of this value into one, so start it with `|` to keep them apart.'
+    : `Write ${EXPECTED[shape]}.`;
+  const place = appended ? ', below lines of its own' : '';
+  const message = (object: string): string =>
+    `Operator ${run.release} pastes this text into ${object} as YAML${place}, where ${cause}. The rollout stops there. ${advice}`;
+  run.reportInObject('pasted-yaml', at, message, { fixes: () => blockRepairs(field, spelling(field), shape) });
+}
+
+function spelling({ node }: Field): string {
+  return node ? node.origin.source.text.slice(node.origin.start, node.origin.end) : '';
+}
+
+function read(field: Field, shape: Shape, appended: boolean): Value | undefined {
+  const { node, text, run } = field;
+  if (!text) return undefined;
+  const alone = node?.type === 'scalar' && node.value === text ? parseEmbedded(node, 'ansible') : undefined;
+  for (const { name, first } of alone?.duplicates ?? []) {
+    const message = `${code(name)} stands twice in one map of this text. The operator keeps the last and drops this one without a word. Remove one, or start a new list item with \`- \`.`;
+    run.report('altered-value', { ...field.ref, offset: first.key.start }, message, { variant: name });
+  }
+  const meant = alone?.documents[0]?.value;
+  if (fits(meant, shape) && SELF_CONTAINED.test(text) && !DEPENDS_ON_PLACE.test(text)) return meant;
+  const { value, error } = readInPlace(text, shape, appended);
+  if (value === null || fits(value, shape)) return value ?? undefined;
+  if (field.unknown) return undefined;
+  const found = value ?? meant;
+  const kind = isList(found) ? 'a list' : isMap(found) ? 'a map' : 'one piece of text';
+  let cause = `it is read as ${kind} and not as ${shape === 'map' ? 'a map' : 'a list'}`;
+  if (fits(found, shape)) cause = 'it does not line up with them, because of its brackets, indentation or `---`';
+  if (found === undefined || (!appended && error)) cause = alone?.error?.reason ?? error ?? cause;
+  reportUnfit(field, shape, { ...field.ref, offset: alone?.error?.origin.start }, cause, appended);
+  return undefined;
+}
+
+/** `key:` with `{{ x | indent }}` as all that stands below it. */
+export function block(field: Field | undefined, shape: Shape): Linked | undefined {
+  const value = field && read(field, shape, false);
+  return value === undefined ? undefined : field?.linked(value);
+}
+
+/** `{{ x | indent }}` after the template's own items of a list. Spread the result into that list. */
+export function appendedItems(field: Field | undefined, shape: 'list' | 'env' = 'list'): Linked[] {
+  if (!field) return [];
+  return listAt(read(field, shape, true), []).map((item, index) => new Linked(item, [below(field.ref, index)], true));
+}
+
+/** `{{ x | indent }}` after the template's own keys of a map. Spread the result into that map. */
+export function appendedEntries(field: Field | undefined): Record<string, Linked> {
+  if (!field) return {};
+  const entries = Object.entries(mapAt(read(field, 'map', true), []));
+  return Object.fromEntries(entries.map(([key, item]) => [key, new Linked(item, [below(field.ref, key)], true)]));
+}
+
+/**
+ * `{{ x }}` on a line of a `|` block whose lines are indented by `width`, with no `indent` filter.
+ * Returns the text as it stands in the block, or undefined if a later line breaks out of it.
+ */
+export function withinLiteral(field: Field, width: number): string | undefined {
+  const { run, text } = field;
+  const body = text.trimEnd();
+  if (!/[\n\r]/.test(body)) return body;
+  const margin = ' '.repeat(width);
+  const reading = readYaml(`outer:\n  key: |\n${margin}=${body}\n${margin}next line\n`);
+  const kept = stringAt(reading.value, ['outer', 'key']);
+  if (kept?.endsWith('\nnext line\n')) return kept.slice(1, -'\nnext line\n'.length);
+  if (field.unknown) return undefined;
+  const message = (object: string): string =>
+    `Operator ${run.release} pastes this value into a block of text in ${object} and indents only its first line, so the others fall out of the block. ${STOPS} Write the value on one line, or indent its later lines by ${width} more spaces.`;
+  const oneLine = fix('Write the value on one line', setTo(field, body.replace(/\s*\n\s*/g, ' ')));
+  const deeper = fix('Indent the later lines', setTo(field, `${indented(body, width).trimStart()}\n`));
+  const lineBreaksMatter = /#|'''|"""|\\\n/.test(body) || !/^[[{(]|^[\w.]+\(/.test(body);
+  const fixes = field.node?.value === text ? (lineBreaksMatter ? [deeper] : [oneLine, deeper]) : [];
+  run.reportInObject('pasted-yaml', field, message, { fixes: () => fixes });
+  return undefined;
+}

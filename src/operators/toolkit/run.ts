@@ -1,0 +1,153 @@
+import type { Cluster } from '../../model/cluster.ts';
+import type { Installation } from '../../model/installation.ts';
+import type { Ref } from '../../model/node.ts';
+import type { Change, Fix, RaisedProblem, Severity } from '../../model/problem.ts';
+import { inRange } from '../../model/releases.ts';
+import type { Admission, PythonStatement, RenderedObject, Rendering } from '../../model/rendering.ts';
+import { isList, isMap, stringAt, type Value, type ValueMap, valueAt } from '../../model/value.ts';
+import { code } from '../../model/wording.ts';
+import { describeBug, type ReleaseBug } from './behaviours.ts';
+import { type DraftMap, finish } from './draft.ts';
+import { Field, UNKNOWN } from './field.ts';
+import { expandField } from './jinja/variables.ts';
+import type { OperatorRule } from './rule-ids.ts';
+
+/** What an operator's Ansible role brings to a run. */
+export interface Role {
+  /** The role's own value for each variable that the spec leaves out. */
+  readonly defaults: ValueMap;
+  /** Other variables that an expression in the spec may name, whose values are not modelled. */
+  readonly variables?: RegExp;
+  /** How the operator rewrites each key of the spec, at any depth, before Ansible sees it. */
+  readonly renameKey?: (key: string) => string;
+}
+
+export interface Details {
+  /** The other fields that the conclusion depends on, including those that are absent. */
+  readonly restsOn?: readonly Field[];
+  readonly severity?: Severity;
+  readonly variant?: string;
+  readonly fixes?: () => readonly Fix[];
+}
+
+export function fix(title: string, ...changes: readonly Change[]): Fix {
+  return { title, changes };
+}
+
+export function setTo(field: Field, value: Value): Change {
+  return { op: 'set', at: field.ref, value };
+}
+
+function withKeysRenamed(value: Value | undefined, rename: (key: string) => string): Value | undefined {
+  if (isList(value)) return value.map((item) => withKeysRenamed(item, rename) ?? null);
+  if (!isMap(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [rename(key), withKeysRenamed(item, rename)]));
+}
+
+/** One reconcile of one resource: it hands out the fields, and collects the objects and the problems. */
+export class Run {
+  readonly release: string;
+  readonly name: string;
+  readonly namespace: string | undefined;
+  /** The whole resource, for its metadata. Its spec is not expanded; use `field` for that. */
+  readonly resource: Field;
+  readonly python: PythonStatement[] = [];
+  private readonly spec: Field;
+  private readonly fields = new Map<string, Field>();
+  private readonly used: Ref[] = [];
+  private readonly objects: RenderedObject[] = [];
+  private readonly problems = new Map<string, RaisedProblem>();
+  private awaitingObject: ((object: string) => void)[] = [];
+
+  constructor(
+    readonly installation: Installation,
+    readonly admission: Admission,
+    readonly cluster: Cluster,
+    readonly role: Role,
+  ) {
+    const { resource, release } = installation;
+    this.release = release.version;
+    this.name = resource.name;
+    this.namespace = resource.namespace;
+    this.resource = new Field(this, { root: resource.node, path: [] }, resource.node.value);
+    const spec = role.renameKey ? withKeysRenamed(admission.spec, role.renameKey) : admission.spec;
+    this.spec = new Field(this, { root: resource.node, path: ['spec'] }, spec);
+  }
+
+  /** A top-level field with its `{{ }}` expanded, or else the role's default. */
+  field(name: string): Field {
+    let field = this.fields.get(name);
+    if (!field) {
+      const given = this.spec.get(name);
+      field = given.peek === undefined ? new Field(this, given.ref, valueAt(this.role.defaults, [name])) : given;
+      if (field === given) {
+        // An expression that leads back to its own field finds this, and ends.
+        this.fields.set(name, new Field(this, given.ref, UNKNOWN));
+        field = expandField(given);
+      }
+      this.fields.set(name, field);
+    }
+    return field;
+  }
+
+  /** A value of the operator's own, for where a field would otherwise stand. */
+  constant(value: Value): Field {
+    return new Field(this, { root: this.resource.ref.root, path: ['metadata', 'name'] }, value, []);
+  }
+
+  noteUse(ref: Ref): void {
+    this.used.push(ref);
+  }
+
+  /** Whether the field, something within it, or something around it has been read. */
+  isUsed({ ref }: Field): boolean {
+    return this.used.some(
+      ({ root, path }) =>
+        root === ref.root && path.every((step, index) => index >= ref.path.length || step === ref.path[index]),
+    );
+  }
+
+  /** The top-level fields that the user wrote and admission let through. */
+  writtenFields(): [string, Field][] {
+    const names = Object.keys(isMap(this.spec.peek) ? this.spec.peek : {});
+    return names.filter((name) => this.spec.get(name).written).map((name) => [name, this.field(name)]);
+  }
+
+  /** Adds an object that the operator would send. */
+  emit(draft: DraftMap): void {
+    const object = finish(draft);
+    this.objects.push(object);
+    const { value } = object;
+    if (this.awaitingObject.length) this.nameObject(`${value.kind} ${code(stringAt(value, ['metadata', 'name']))}`);
+  }
+
+  /** Records a problem, once for each rule, place and variant. */
+  report(rule: OperatorRule, at: Field | Ref, message: string, details: Details = {}): void {
+    const ref = at instanceof Field ? at.ref : at;
+    const key = JSON.stringify([rule, stringAt(ref.root.value, ['metadata', 'name']), ref.path, details.variant]);
+    if (this.problems.has(key)) return;
+    this.problems.set(key, { ...details, rule, message, at: ref, restsOn: details.restsOn?.map(({ ref }) => ref) });
+  }
+
+  /** Records a problem whose message names the object that is being drafted, such as "Service `awx-service`". */
+  reportInObject(rule: OperatorRule, at: Field | Ref, message: (object: string) => string, details?: Details): void {
+    this.awaitingObject.push((object) => this.report(rule, at, message(object), details));
+  }
+
+  /** Reports the bug at a field that runs into it, if this release has it, and says whether it does. */
+  hits(bug: ReleaseBug, at: Field | Ref, details?: Details): boolean {
+    if (!inRange(this.release, bug)) return false;
+    this.report('operator-bug', at, describeBug(bug, this.release), { severity: bug.severity, ...details });
+    return true;
+  }
+
+  finish(pythonNames: Rendering['pythonNames'] = {}): Rendering {
+    this.nameObject('an object');
+    return { objects: this.objects, python: this.python, pythonNames, problems: [...this.problems.values()] };
+  }
+
+  private nameObject(object: string): void {
+    for (const report of this.awaitingObject) report(object);
+    this.awaitingObject = [];
+  }
+}
