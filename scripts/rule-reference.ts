@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs';
+import { ruleReference } from '../src/policy/reference.ts';
+
+writeFileSync(new URL('../docs/rules.md', import.meta.url), ruleReference());

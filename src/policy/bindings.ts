@@ -1,0 +1,72 @@
+import { isDeepStrictEqual } from 'node:util';
+import { fieldsOf } from '../catalogue/index.ts';
+import { lazy } from '../model/lazy.ts';
+import type { Evaluation, Subject } from '../model/rule.ts';
+import { formatPath, listAt, mapAt, type Path, type Value, type ValueMap, valueAt } from '../model/value.ts';
+import { redactedObject, redactedValue } from '../redact/values.ts';
+import { podSpecPath } from '../rules/facts/workloads.ts';
+
+function containersOf(object: ValueMap): ValueMap[] {
+  const pod = podSpecPath(object);
+  const workload = valueAt(object, ['metadata', 'name']);
+  return ['initContainers', 'containers'].flatMap((list) =>
+    (pod ? listAt(object, [...pod, list]) : []).map((container) => ({
+      ...mapAt(container, []),
+      workload,
+      init: list !== 'containers',
+    })),
+  );
+}
+
+/**
+ * What a policy sees of one revision. Credentials are masked here, before any expression can take them apart.
+ * Each part is worked out when an expression first names it.
+ */
+function stateOf({ installation, admission, rendering }: Evaluation): ValueMap {
+  const { resource, release, operator } = installation;
+  const masked = lazy(() => redactedValue(resource.node));
+  const spec = lazy(() => {
+    const hidden = Object.entries(mapAt(masked(), ['spec'])).filter(
+      ([field, value]) =>
+        field in admission.spec && !isDeepStrictEqual(value, valueAt(resource.node.value, ['spec', field])),
+    );
+    return { ...admission.spec, ...Object.fromEntries(hidden) };
+  });
+  const objects = lazy(() => rendering?.objects.map(redactedObject) ?? []);
+  const containers = lazy(() => objects().flatMap(containersOf));
+  const facts = lazy(() => {
+    const fields = [...(fieldsOf(resource.kind, release.crdVersion) ?? [])];
+    return {
+      operator,
+      version: release.version,
+      declared: release.declared ?? null,
+      certainty: release.certainty,
+      fields,
+    };
+  });
+  const parts = { resource: masked, spec, objects, containers, release: facts };
+  return Object.defineProperties(
+    {},
+    Object.fromEntries(Object.entries(parts).map(([name, get]) => [name, { get, enumerable: true }])),
+  );
+}
+
+const shared = new WeakMap<Subject, ValueMap>();
+
+function sharedBindings(subject: Subject): ValueMap {
+  const bindings =
+    shared.get(subject) ??
+    Object.assign(stateOf(subject), {
+      cluster: subject.cluster as unknown as ValueMap,
+      before: subject.before ? stateOf(subject.before) : null,
+    });
+  shared.set(subject, bindings);
+  return bindings;
+}
+
+/** The variables of a policy's expressions while it judges one path. */
+export function bindingsAt(subject: Subject, path: Path): ValueMap {
+  const common = sharedBindings(subject);
+  const value: Value = valueAt(path[0] === 'spec' ? common : common.resource, path) ?? null;
+  return Object.assign(Object.create(common), { path: formatPath(path), key: path.at(-1), value });
+}

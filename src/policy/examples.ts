@@ -1,0 +1,43 @@
+import type { Pack, PolicyCase, PolicyDefinition } from '../model/policy.ts';
+import { inRange, RELEASES } from '../model/releases.ts';
+import type { Example } from '../model/rule.ts';
+import type { ValueMap } from '../model/value.ts';
+import { CONFIGURATION_FILE } from '../rules/facts/configured.ts';
+import { formatBlock } from '../yaml/format.ts';
+
+/** Where a policy lives: in a pack, or in a file of the repository. */
+export type Host = Pack | 'repository';
+
+const POLICY_FILE = '.github/policies/policy.yaml';
+
+function newestIn({ releases = {} }: PolicyDefinition, kind: string): string | undefined {
+  const matching = RELEASES[kind.startsWith('EDA') ? 'eda' : 'awx'].filter((release) => inRange(release, releases));
+  return matching.findLast((release) => release !== 'main') ?? matching[0];
+}
+
+/** The files that switch the policy on. */
+function setUp({ cluster }: PolicyCase, definition: PolicyDefinition, host: Host): Record<string, string> {
+  const configuration = {
+    ...(host === 'production' && { extends: host }),
+    ...(host === 'repository' && { policies: [POLICY_FILE] }),
+    ...(cluster && { clusters: [{ ...cluster }] }),
+  };
+  const withoutCases = { ...definition, fail: undefined, pass: undefined };
+  return {
+    ...(Object.keys(configuration).length > 0 && { [CONFIGURATION_FILE]: formatBlock(configuration) }),
+    ...(host === 'repository' && { [POLICY_FILE]: formatBlock(withoutCases as unknown as ValueMap) }),
+  };
+}
+
+/** A policy's case as a repository of its own. */
+export function exampleOf(policyCase: PolicyCase, definition: PolicyDefinition, host: Host): Example {
+  const kind = policyCase.kind ?? definition.kinds[0] ?? 'AWX';
+  const release = policyCase.release ?? newestIn(definition, kind);
+  const stateOf = (state: PolicyCase): Example => ({
+    kind: state.kind ?? kind,
+    release: state.release ?? release,
+    spec: Object.keys(state.spec ?? {}).length ? formatBlock(state.spec ?? {}) : '',
+    files: { ...state.files, ...setUp(policyCase, definition, host) },
+  });
+  return { ...stateOf(policyCase), before: policyCase.before && stateOf(policyCase.before) };
+}

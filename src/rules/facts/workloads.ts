@@ -1,0 +1,100 @@
+import { parseQuantity, QUANTITY_UNIT } from '../../kubernetes/quantity.ts';
+import type { Ref } from '../../model/node.ts';
+import { below } from '../../model/node.ts';
+import type { RenderedObject } from '../../model/rendering.ts';
+import type { Evaluation } from '../../model/rule.ts';
+import {
+  listAt,
+  mapAt,
+  type Path,
+  startsWith,
+  stringAt,
+  type Value,
+  type ValueMap,
+  valueAt,
+} from '../../model/value.ts';
+import { resolve } from '../../yaml/resolve.ts';
+
+/** A rendered object that runs pods. */
+export interface Workload {
+  readonly object: RenderedObject;
+  readonly kind: string;
+  readonly name: string;
+  /** Absent when the operator leaves the number to something else. */
+  readonly replicas: number | undefined;
+  /** It keeps its pods running, as a Job does not. */
+  readonly lasting: boolean;
+  readonly podPath: Path;
+  readonly pod: ValueMap;
+}
+
+const TEMPLATE = ['spec', 'template', 'spec'];
+const POD_PATHS: ReadonlyMap<unknown, Path> = new Map([
+  ['Deployment', TEMPLATE],
+  ['StatefulSet', TEMPLATE],
+  ['Job', TEMPLATE],
+  ['CronJob', ['spec', 'jobTemplate', ...TEMPLATE]],
+]);
+
+export function podSpecPath(object: ValueMap): Path | undefined {
+  return POD_PATHS.get(object.kind);
+}
+
+export function workloadsOf({ rendering }: Evaluation): Workload[] {
+  return (rendering?.objects ?? []).flatMap((object) => {
+    const podPath = podSpecPath(object.value);
+    if (!podPath) return [];
+    const kind = String(object.value.kind);
+    const replicas = valueAt(object.value, ['spec', 'replicas']);
+    return {
+      object,
+      kind,
+      name: stringAt(object.value, ['metadata', 'name']) ?? '',
+      replicas: typeof replicas === 'number' ? replicas : undefined,
+      lasting: !kind.endsWith('Job'),
+      podPath,
+      pod: mapAt(object.value, podPath),
+    };
+  });
+}
+
+/** Where the repository wrote the value at a path of a rendered object, if it did. */
+export function sourceOf({ links }: RenderedObject, path: Path): Ref | undefined {
+  const around = links
+    .filter((link) => startsWith(path, link.path))
+    .toSorted((a, b) => b.path.length - a.path.length)
+    .map((link) => (link.verbatim ? below(link.from, ...path.slice(link.path.length)) : link.from));
+  const within = links.filter((link) => startsWith(link.path, path)).map(({ from }) => from);
+  return [...around, ...within].find((ref) => !resolve(ref).missing.length);
+}
+
+/** A quantity in cores or bytes. */
+export function amountOf(quantity: Value | undefined): number | undefined {
+  const billionths = parseQuantity(quantity);
+  return billionths === undefined ? undefined : Number(billionths) / Number(QUANTITY_UNIT);
+}
+
+/** What one container requests. Kubernetes takes the limit where there is no request. */
+export function requestOf(container: Value, resource: string): { amount: number; path: Path } {
+  const section = valueAt(container, ['resources', 'requests', resource]) === undefined ? 'limits' : 'requests';
+  const path = ['resources', section, resource];
+  return { amount: amountOf(valueAt(container, path)) ?? 0, path };
+}
+
+/** What the scheduler sets aside for a pod. Init containers run one at a time, before the others. */
+export function podRequest(pod: ValueMap, resource: string): number {
+  const amounts = (list: string): number[] =>
+    listAt(pod, [list]).map((container) => requestOf(container, resource).amount);
+  return Math.max(
+    amounts('containers').reduce((sum, amount) => sum + amount, 0),
+    ...amounts('initContainers'),
+  );
+}
+
+/** For example "1.5 CPU" or "640 MiB of memory". */
+export function formatAmount(amount: number, resource: string): string {
+  const rounded = (number: number): number => Number(number.toFixed(2));
+  if (resource === 'cpu') return `${rounded(amount)} CPU`;
+  const size = amount >= 2 ** 30 ? `${rounded(amount / 2 ** 30)} GiB` : `${rounded(amount / 2 ** 20)} MiB`;
+  return `${size} of ${resource.replace('-', ' ')}`;
+}
