@@ -1,0 +1,162 @@
+// Works out what an unknown key was meant to be.
+import { compareReleases, newestNumbered, RELEASES } from '../model/releases.ts';
+import { didYouMean } from '../model/spelling.ts';
+import { isMap, type Path, valueAt } from '../model/value.ts';
+import { code } from '../model/wording.ts';
+import { type Context, fieldName } from './context.ts';
+import { propertyMeant } from './intent.ts';
+import { KINDS, propertyOf, type Schema, schemaOf } from './schemas.ts';
+import type { Scope, Slot } from './screening.ts';
+
+export interface Hint {
+  readonly sentence: string;
+  /** The field that was meant, from the resource's root. */
+  readonly target?: Path;
+  /** The key stands just after the map that it belongs in. */
+  readonly needsIndent?: boolean;
+}
+
+/** Besides the `tower_` prefix, which went in 0.10.0. */
+const RENAMED = new Map([
+  ['loadbalancer_annotations', 'service_annotations'],
+  ['api_image', 'image'],
+  ['api_image_version', 'image_version'],
+  ['ui_image', 'image_web'],
+  ['ui_image_version', 'image_web_version'],
+]);
+
+/** EDA's counterparts of AWX fields, where the name alone does not lead to them. */
+const EDA_COUNTERPARTS = new Map([
+  ['secret_key_secret', 'db_fields_encryption_secret'],
+  ['postgres_configuration_secret', 'database.database_secret'],
+  ['postgres_selector', 'database.node_selector'],
+  ['image_pull_secret', 'image_pull_secrets'],
+]);
+
+export function schemaAtPath(root: Schema | undefined, path: Path): Schema | undefined {
+  return path.reduce<Schema | undefined>(
+    (schema, step) => schema && (typeof step === 'number' ? schema.items : propertyOf(schema, step)),
+    root,
+  );
+}
+
+function renamed({ scope, name }: Slot): Hint | undefined {
+  const bare = name.replace(/^tower_/, '');
+  const to = RENAMED.get(bare) ?? bare;
+  const successor = propertyOf(scope.schema, bare) ? bare : to;
+  if (successor === name || !propertyOf(scope.schema, successor)) return undefined;
+  return { sentence: `It was renamed to ${code(successor)}.`, target: [...scope.path, successor] };
+}
+
+function inOtherReleases({ scope, name }: Slot, { kind, operator, release }: Context): Hint | undefined {
+  const releases = RELEASES[operator];
+  const has = (other: string): boolean => schemaAtPath(schemaOf(kind, other), [...scope.path, name]) !== undefined;
+  const added = releases.find((other) => compareReleases(other, release) > 0 && has(other));
+  if (added) {
+    const where = added === 'main' ? "on the operator's `main` branch, after the last release" : `in ${added}`;
+    return { sentence: `It was added ${where}: upgrade the operator and its CRDs, or remove the field.` };
+  }
+  const last = releases.findLastIndex(has);
+  return last < 0 ? undefined : { sentence: `It was removed in ${releases[last + 1]}, so remove it here too.` };
+}
+
+function misspelt({ scope, name }: Slot): Hint | undefined {
+  const meant = propertyMeant(name, scope.schema);
+  return meant ? { sentence: `Did you mean ${code(meant)}?`, target: [...scope.path, meant] } : undefined;
+}
+
+/** The nearest known key above it takes such a key, so the line lacks its indentation. */
+function indentedTooLittle({ scope, name }: Slot): Hint | undefined {
+  const keys = Object.keys(scope.value);
+  const previous = keys.slice(0, keys.indexOf(name)).findLast((key) => propertyOf(scope.schema, key));
+  const schema = previous ? propertyOf(scope.schema, previous) : undefined;
+  if (!previous || !schema) return undefined;
+  const takesAnyKey =
+    schema.additionalProperties || (scope.path[0] === 'metadata' && /^(?:labels|annotations)$/.test(previous));
+  if (!propertyOf(schema, name) && !(takesAnyKey && scope.value[previous] === null)) return undefined;
+  const parent = [...scope.path, previous];
+  return {
+    sentence: `It belongs under ${fieldName(parent)}: indent it.`,
+    target: [...parent, name],
+    needsIndent: true,
+  };
+}
+
+function indentedTooFar({ scope, name }: Slot): Hint | undefined {
+  if (name === 'spec' && scope.path.join() === 'spec') {
+    return { sentence: 'Its fields belong directly under the outer `spec`.', target: scope.path };
+  }
+  for (let outer: Scope | undefined = scope.outer; outer; outer = outer.outer) {
+    if (!propertyOf(outer.schema, name)) continue;
+    const place = outer.path.length ? `directly under ${fieldName(outer.path)}` : 'at the top level';
+    return { sentence: `It belongs ${place}: indent it less.`, target: [...outer.path, name] };
+  }
+  return undefined;
+}
+
+/** A key of one of the maps in this map, such as a spec field at the top level. */
+function inInnerMap({ scope, name }: Slot): Hint | undefined {
+  const holders = Object.entries(scope.schema.properties ?? {}).filter(([, schema]) => propertyOf(schema, name));
+  const [[holder] = [], second] = holders;
+  if (!holder) return undefined;
+  const parent = [...scope.path, holder];
+  if (!second) return { sentence: `It belongs under ${fieldName(parent)}.`, target: [...parent, name] };
+  return { sentence: `It belongs one level down, such as under ${fieldName(parent)}.` };
+}
+
+/** `labels` and `namespace`, written in the spec. */
+function inMetadata({ scope, name }: Slot): Hint | undefined {
+  const isMetadata = scope.path.join() === 'spec' && /^(?:name|namespace|labels)$/.test(name);
+  return isMetadata ? { sentence: 'It belongs under `metadata`.' } : undefined;
+}
+
+/** `redis_resource_requirements` for EDA's `redis.resource_requirements`. */
+function flattened({ scope, name }: Slot, { kind }: Context): Hint | undefined {
+  const spellings = [
+    ...(kind === 'EDA' && EDA_COUNTERPARTS.has(name) ? [EDA_COUNTERPARTS.get(name)?.split('.') ?? []] : []),
+    ...Array.from(name.matchAll(/[_.]/g), ({ index }) => [name.slice(0, index), name.slice(index + 1)]),
+    ['database', name.replace(/^postgres_/, '')],
+  ];
+  const path = spellings.find((each) => each[1] !== name && schemaAtPath(scope.schema, each));
+  const target = path && [...scope.path, ...path];
+  return target && { sentence: `Did you mean ${fieldName(target)}?`, target };
+}
+
+function ofOtherKind({ scope, name }: Slot, { kind }: Context): string | undefined {
+  if (scope.path.join() !== 'spec') return undefined;
+  const owner = KINDS.find((other) => {
+    const release = other.startsWith('EDA') ? 'main' : newestNumbered('awx');
+    return other !== kind && schemaAtPath(schemaOf(other, release), ['spec', name])?.type !== undefined;
+  });
+  return owner && `That is an ${owner} field.`;
+}
+
+/** A misspelling of a field that only a later release has. */
+function misspeltAndNewer(slot: Slot, context: Context): Hint | undefined {
+  const newest = schemaAtPath(schemaOf(context.kind, RELEASES[context.operator].at(-1) ?? ''), slot.scope.path);
+  const meant = didYouMean(slot.name, Object.keys(newest?.properties ?? {}));
+  const hint = meant ? inOtherReleases({ ...slot, name: meant }, context) : undefined;
+  return hint && { sentence: `Did you mean ${code(meant)}? ${hint.sentence}` };
+}
+
+const GUESSES = [
+  renamed,
+  indentedTooLittle,
+  inOtherReleases,
+  indentedTooFar,
+  misspelt,
+  flattened,
+  inInnerMap,
+  inMetadata,
+  misspeltAndNewer,
+];
+
+export function hintFor(slot: Slot, context: Context): Hint {
+  let hint: Hint | undefined;
+  for (const guess of GUESSES) hint ??= guess(slot, context);
+  const owner = hint?.needsIndent || /^It was/.test(hint?.sentence ?? '') ? undefined : ofOtherKind(slot, context);
+  const existing = hint?.target && valueAt(context.root.value, hint.target);
+  const isTaken = existing !== undefined && existing !== null && !(isMap(existing) && hint?.target === slot.scope.path);
+  const sentences = [owner, hint?.sentence, isTaken && 'That field is set too, so keep one of them.'].filter(Boolean);
+  return { ...hint, sentence: sentences.join(' ') || 'Remove it.' };
+}

@@ -1,0 +1,31 @@
+// What a resource says that it is: its kind, its API version and its metadata.
+import type { Fix, RaisedProblem } from '../model/problem.ts';
+import { didYouMean } from '../model/spelling.ts';
+import { stringAt } from '../model/value.ts';
+import { code } from '../model/wording.ts';
+import { type Context, REFUSED, SCHEMA_RULE } from './context.ts';
+import { apiVersionOf, KINDS, rangeOfKind } from './schemas.ts';
+
+function replacing({ root }: Context, key: string, value: string | undefined): Pick<RaisedProblem, 'at' | 'fixes'> {
+  const at = { root, path: [key] };
+  return {
+    at,
+    fixes: (): Fix[] => (value ? [{ title: `Write ${code(value)}`, changes: [{ op: 'set', at, value }] }] : []),
+  };
+}
+
+export function unknownKind(context: Context): RaisedProblem {
+  const { kind, release } = context;
+  const since = rangeOfKind(kind)?.since;
+  const meant = since ? undefined : didYouMean(kind, KINDS);
+  const advice = since ? ` It was added in ${since}.` : meant ? ` Did you mean ${code(meant)}?` : '';
+  const message = `Operator ${release} has no kind ${code(kind)}. ${REFUSED}.${advice}`;
+  return { rule: SCHEMA_RULE.kind, message, ...replacing(context, 'kind', meant) };
+}
+
+export function wrongApiVersion(context: Context): RaisedProblem[] {
+  const served = apiVersionOf(context.kind);
+  if (stringAt(context.root.value, ['apiVersion']) === served) return [];
+  const message = `${context.kind} is served only as ${code(served)}. ${REFUSED}. Change \`apiVersion\`.`;
+  return [{ rule: SCHEMA_RULE.kind, message, ...replacing(context, 'apiVersion', served) }];
+}

@@ -1,0 +1,112 @@
+import type { ValidateFunction } from 'ajv';
+import { inRange, type ReleaseRange } from '../model/releases.ts';
+import type { ValueMap } from '../model/value.ts';
+import data from './catalogue.json' with { type: 'json' };
+import { type CatalogueFile, constraintsOf, type Shape, type Span, withParts } from './format.ts';
+import { VALIDATORS } from './validators.generated.ts';
+
+export interface Schema extends Shape<Schema> {
+  /** Checks the value's own constraints, and not its parts. Absent where anything goes. */
+  readonly validate?: ValidateFunction;
+}
+
+const CATALOGUE = data as unknown as CatalogueFile;
+
+const anything = (names: string): Record<string, Schema> => Object.fromEntries(names.split(' ').map((n) => [n, {}]));
+
+/** Only the keys. What they hold is checked as for any Kubernetes object. */
+const METADATA: Schema = {
+  type: 'object',
+  properties: anything(
+    'name generateName namespace labels annotations finalizers ownerReferences uid resourceVersion generation ' +
+      'creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink',
+  ),
+};
+
+/** SOPS takes its own key away when it decrypts a file. */
+const ENVELOPE = { ...anything('apiVersion kind status sops'), metadata: METADATA };
+
+const linked: Schema[] = [];
+
+function schemaAt(index: number): Schema {
+  linked[index] ??= { ...withParts(CATALOGUE.schemas[index] ?? {}, schemaAt), validate: VALIDATORS[index] };
+  return linked[index];
+}
+
+function schemaIn(spans: readonly Span[], release: string): Schema | undefined {
+  const span = spans.find((each) => inRange(release, each));
+  return span && schemaAt(span.schema);
+}
+
+function historyOf(kind: string): CatalogueFile['kinds'][string] | undefined {
+  return Object.hasOwn(CATALOGUE.kinds, kind) ? CATALOGUE.kinds[kind] : undefined;
+}
+
+function assemble(kind: string, release: string): Schema | undefined {
+  const history = historyOf(kind);
+  const resource = history && schemaIn(history.resource, release);
+  if (!resource) return undefined;
+  const properties: Record<string, Schema> = {};
+  for (const [name, spans] of Object.entries(history.fields)) {
+    const schema = schemaIn(spans, release);
+    if (schema) properties[name] = schema;
+  }
+  return { ...resource, properties: { ...ENVELOPE, spec: { ...resource.properties?.spec, properties } } };
+}
+
+const resources = new Map<string, Schema | undefined>();
+
+/** The schema of a whole resource, or undefined if the release has no such kind. */
+export function schemaOf(kind: string, release: string): Schema | undefined {
+  const key = `${kind} ${release}`;
+  if (!resources.has(key)) resources.set(key, assemble(kind, release));
+  return resources.get(key);
+}
+
+export function propertyOf({ properties }: Schema, name: string): Schema | undefined {
+  return properties && Object.hasOwn(properties, name) ? properties[name] : undefined;
+}
+
+export const KINDS: readonly string[] = Object.keys(CATALOGUE.kinds);
+
+export function apiVersionOf(kind: string): string | undefined {
+  return historyOf(kind)?.apiVersion;
+}
+
+/** The releases that have a kind. */
+export function rangeOfKind(kind: string): ReleaseRange | undefined {
+  const spans = historyOf(kind)?.resource;
+  return spans && { since: spans[0]?.since, before: spans.at(-1)?.before };
+}
+
+/** The top-level fields of a kind's spec, or undefined if the release has no such kind. */
+export function fieldsOf(kind: string, release: string): readonly string[] | undefined {
+  const fields = schemaOf(kind, release)?.properties?.spec?.properties;
+  return fields && Object.keys(fields);
+}
+
+function asJsonSchema(schema: Schema): ValueMap {
+  const { properties, additionalProperties, items } = withParts(schema, asJsonSchema);
+  const closed = schema.type === 'object' && !schema.keepsUnknown;
+  return {
+    ...constraintsOf(schema),
+    ...(schema.nullable && { type: [schema.type ?? [], 'null'].flat() }),
+    default: schema.default,
+    // The API server fills in defaults before it looks for required fields.
+    required: schema.required?.filter((name) => propertyOf(schema, name)?.default === undefined),
+    properties,
+    additionalProperties: additionalProperties ?? (closed ? false : undefined),
+    items,
+  };
+}
+
+/** A JSON Schema of a kind at a release, for editors. It leaves out the CRD's CEL rules. */
+export function jsonSchemaOf(kind: string, release: string): ValueMap | undefined {
+  const schema = schemaOf(kind, release);
+  if (!schema) return undefined;
+  const properties = { ...schema.properties, apiVersion: { enum: [apiVersionOf(kind) ?? ''] }, kind: { enum: [kind] } };
+  const whole = asJsonSchema({ ...schema, properties, required: ['apiVersion', 'kind', 'metadata'] });
+  const title = `${kind}, operator ${release}`;
+  // The round trip drops the keywords that are undefined.
+  return JSON.parse(JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', title, ...whole }));
+}
