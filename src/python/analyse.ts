@@ -18,7 +18,7 @@ export function analyse(source: string): Analysis {
   // The parser refuses a float such as `30.`. Another number of the same length keeps every offset.
   const parsable = source.replace(/(?<![\w.\\])\d(?:_?\d)*\.(?![\w.])/g, (float) => '1'.repeat(float.length));
   const nodes = syntaxNodes(`${parsable}\n`);
-  const fault = syntaxFault(nodes);
+  const fault = syntaxFault(nodes) ?? (/^[^#\n]*\\$/.test(source) ? 'it ends with a backslash' : undefined);
   const names = namesIn(nodes);
   return fault ? { fault, read: [], defined: names.defined } : names;
 }

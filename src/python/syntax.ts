@@ -61,6 +61,7 @@ const CHECKS: Readonly<Record<string, (node: SyntaxNode) => string | undefined>>
   PropertyName: ({ text }) =>
     IDENTIFIER.test(text) && !KEYWORDS.has(text) && !/^(?:True|False|None)$/.test(text) ? undefined : UNPARSABLE,
   CompareOp: ({ text }) => (text === '<>' ? UNPARSABLE : undefined),
+  MemberExpression: ({ text }) => (/^\d[\d_]*\.[^\d.]/.test(text) ? UNPARSABLE : undefined),
   ArgList: argumentFault,
   AssignStatement: assignmentFault,
   ContinuedString: ({ children }) =>
