@@ -15,7 +15,7 @@ const CREDENTIAL_FIELD = /(?:password|secret_key|(?<!automountServiceAccount)tok
 
 /** `NAME = value` in Python or a shell, with the lines that continue it; a dictionary's entry; a URL's user. */
 const WITHIN_TEXT = [
-  /^( *)(?:export )?[A-Z0-9_]*(?:PASSWORD|SECRET|TOKEN|KEY) *= *(?<credential>.+(?:\n(?!\1\w+ *= ).+)*)/dgm,
+  /^([ -]*)(?:export )?[A-Z0-9_]*(?:PASSWORD|SECRET|TOKEN|KEY) *= *(?<credential>.+(?:\n(?!\1\w+ *= ).+)*)/dgm,
   /(["'])\w*(?:password|secret|token)\1 *: *(?<credential>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/dgi,
   /:\/\/(?<credential>[^\s/]+)@/dg,
 ];

@@ -1,6 +1,5 @@
 import { styleText } from 'node:util';
 import type { Finding, Review, ReviewedInstallation } from '../model/review.ts';
-import { counted } from '../model/wording.ts';
 import { HIDDEN_PATCH, headline, patchLines, reachPhrase, releasePhrase } from './phrases.ts';
 
 export interface TerminalOptions {
@@ -125,7 +124,7 @@ export function terminalReport(review: Review, options: TerminalOptions, applied
       ...shown.flatMap((each) => installationLines(each, columns)),
       ...(others ? [`  and ${others} more`] : []),
     ]),
-    [verdict + (fixable ? ` Run again with --fix to apply ${counted(fixable, 'patch').replace(/hs$/, 'hes')}.` : '')],
+    [verdict + (fixable ? ` Run again with --fix to apply ${fixable} ${fixable === 1 ? 'fix' : 'fixes'}.` : '')],
   ]);
 }
 

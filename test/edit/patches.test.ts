@@ -9,7 +9,8 @@ import { originOf } from '../../src/yaml/resolve.ts';
 import { fileSource } from '../../src/yaml/source.ts';
 
 const rootOf = (text, dialect = 'kustomize') => parseYaml(fileSource('a.yaml', text), dialect).documents[0];
-const pathOf = (path) => (Array.isArray(path) ? path : path.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step)));
+const pathOf = (path) =>
+  Array.isArray(path) ? path : path.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step));
 
 function patches(text, ...changes) {
   const root = rootOf(text);
@@ -34,13 +35,33 @@ test.each([
   ['keeps the quote style', "a: 'x'\n", [set('a', 'y')], "a: 'y'\n"],
   ['nests quotes', 'a: x\n', [set('a', '"x"')], `a: '"x"'\n`],
   ['fills an empty value', 'a:\nb: 1\n', [set('a', 2)], 'a: 2\nb: 1\n'],
-  ['edits within a block', 'e: | # c\n    - value: 1 # d\n\nb: 1\n', [set('e.0.value', '1')], 'e: | # c\n    - value: "1" # d\n\nb: 1\n'],
+  [
+    'edits within a block',
+    'e: | # c\n    - value: 1 # d\n\nb: 1\n',
+    [set('e.0.value', '1')],
+    'e: | # c\n    - value: "1" # d\n\nb: 1\n',
+  ],
   ['edits within a quoted string', "e: 'k: 1'\n", [set('e.k', '1')], `e: 'k: "1"'\n`],
-  ['edits two strings deep', 'p: |\n  e: |\n    k: 1\n  z: 2\n', [set('p.e.k', '1')], 'p: |\n  e: |\n    k: "1"\n  z: 2\n'],
-  ['turns a map into a block', 'a: # c\n  k: v # d\n  l: w # e\nb: 1\n', [set('a', 'k: v # d\nl: w # e\n')], 'a: | # c\n  k: v # d\n  l: w # e\nb: 1\n'],
+  [
+    'edits two strings deep',
+    'p: |\n  e: |\n    k: 1\n  z: 2\n',
+    [set('p.e.k', '1')],
+    'p: |\n  e: |\n    k: "1"\n  z: 2\n',
+  ],
+  [
+    'turns a map into a block',
+    'a: # c\n  k: v # d\n  l: w # e\nb: 1\n',
+    [set('a', 'k: v # d\nl: w # e\n')],
+    'a: | # c\n  k: v # d\n  l: w # e\nb: 1\n',
+  ],
   ['indents a list that becomes a block', 'a:\n- k: v\n', [set('a', '- k: v\n')], 'a: |\n  - k: v\n'],
   ['turns a line into a block', 's:\n  a: "k: v" # c\n', [set('s.a', 'k: v\n')], 's:\n  a: | # c\n    k: v\n'],
-  ['turns a folded block into a literal one', 'a: >\n  k: v\n  l: w\n', [set('a', 'k: v\nl: w\n')], 'a: |\n  k: v\n  l: w\n'],
+  [
+    'turns a folded block into a literal one',
+    'a: >\n  k: v\n  l: w\n',
+    [set('a', 'k: v\nl: w\n')],
+    'a: |\n  k: v\n  l: w\n',
+  ],
   ['gives a stripped block its newline', 'a: |-\n  k: v\n', [set('a', 'k: v\n')], 'a: |\n  k: v\n'],
   ['ends the file for a block', 'a: |\n  k: v', [set('a', 'k: v\n')], 'a: |\n  k: v\n'],
   ['leaves an unended file so', 'a: |\n  k: 1', [set('a.k', '1')], 'a: |\n  k: "1"'],
@@ -71,14 +92,33 @@ test('a patch holds only the lines that change', () => {
 
 test('whatever the layout, an edit gives the intended value and no other change', () => {
   const scalar = fc.oneof(
-    fc.constantFrom('', 'yes', '010', 'a: b', '# x', 'two\nlines\n', 'two\nlines', ' lead', "it's", '"q"', '- x', '*', 'a,b'),
+    fc.constantFrom(
+      '',
+      'yes',
+      '010',
+      'a: b',
+      '# x',
+      'two\nlines\n',
+      'two\nlines',
+      ' lead',
+      "it's",
+      '"q"',
+      '- x',
+      '*',
+      'a,b',
+    ),
     fc.integer(),
     fc.boolean(),
     fc.constant(null),
   );
   const key = fc.constantFrom('a', 'b', 'c', 'd/e');
   const { value } = fc.letrec((tie) => ({
-    value: fc.oneof({ maxDepth: 3 }, scalar, fc.array(tie('value'), { maxLength: 3 }), fc.dictionary(key, tie('value'), { noNullPrototype: true })),
+    value: fc.oneof(
+      { maxDepth: 3 },
+      scalar,
+      fc.array(tie('value'), { maxLength: 3 }),
+      fc.dictionary(key, tie('value'), { noNullPrototype: true }),
+    ),
   }));
   const layout = fc.record({
     indent: fc.integer({ min: 2, max: 4 }),
@@ -88,24 +128,39 @@ test('whatever the layout, an edit gives the intended value and no other change'
   const pathsIn = (item, path) => [
     path,
     ...(item && typeof item === 'object'
-      ? Object.entries(item).flatMap(([step, child]) => pathsIn(child, [...path, Array.isArray(item) ? Number(step) : step]))
+      ? Object.entries(item).flatMap(([step, child]) =>
+          pathsIn(child, [...path, Array.isArray(item) ? Number(step) : step]),
+        )
       : []),
   ];
   fc.assert(
-    fc.property(value, value, layout, fc.nat(), fc.constantFrom('set', 'add', 'remove'), (old, fresh, options, pick, action) => {
-      const text = stringify({ top: old, last: 1 }, { ...options, compat: 'yaml-1.1', lineWidth: 0 });
-      const root = rootOf(text);
-      fc.pre(root !== undefined); // the library misplaces an empty list without indentSeq
-      const paths = pathsIn(old, ['top']);
-      let path = paths[pick % paths.length];
-      const node = nodeAt(root, path);
-      if (action === 'add' && node.type !== 'scalar') path = [...path, node.type === 'list' ? node.items.length : 'z'];
-      fc.pre(action !== 'remove' || Object.keys(nodeAt(root, path.slice(0, -1)).value).length > 1);
-      const result = edited(text, action === 'remove' ? remove(path) : set(path, fresh));
-      fc.pre(result !== undefined || !text.includes('#'));
-      const expected = withNode(root, path, action === 'remove' ? undefined : generatedNode(fresh, root.origin)).value;
-      for (const dialect of ['kustomize', 'kubectl', 'ansible']) expect(rootOf(result, dialect)?.value, `${text}→\n${result}`).toEqual(expected);
-    }),
+    fc.property(
+      value,
+      value,
+      layout,
+      fc.nat(),
+      fc.constantFrom('set', 'add', 'remove'),
+      (old, fresh, options, pick, action) => {
+        const text = stringify({ top: old, last: 1 }, { ...options, compat: 'yaml-1.1', lineWidth: 0 });
+        const root = rootOf(text);
+        fc.pre(root !== undefined); // the library misplaces an empty list without indentSeq
+        const paths = pathsIn(old, ['top']);
+        let path = paths[pick % paths.length];
+        const node = nodeAt(root, path);
+        if (action === 'add' && node.type !== 'scalar')
+          path = [...path, node.type === 'list' ? node.items.length : 'z'];
+        fc.pre(action !== 'remove' || Object.keys(nodeAt(root, path.slice(0, -1)).value).length > 1);
+        const result = edited(text, action === 'remove' ? remove(path) : set(path, fresh));
+        fc.pre(result !== undefined || !text.includes('#'));
+        const expected = withNode(
+          root,
+          path,
+          action === 'remove' ? undefined : generatedNode(fresh, root.origin),
+        ).value;
+        for (const dialect of ['kustomize', 'kubectl', 'ansible'])
+          expect(rootOf(result, dialect)?.value, `${text}→\n${result}`).toEqual(expected);
+      },
+    ),
     { seed: 1, numRuns: Number(process.env.RUNS ?? 1500) },
   );
 });

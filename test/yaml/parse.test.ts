@@ -4,7 +4,7 @@ import { originOf, spellingOf } from '../../src/yaml/resolve.ts';
 import { fileSource, locationOf } from '../../src/yaml/source.ts';
 
 const parse = (text, dialect = 'kustomize') => parseYaml(fileSource('a.yaml', text), dialect);
-const valueOf = (text, dialect?) => parse(text, dialect).documents[0]?.value;
+const read = (text, dialect?) => parse(text, dialect).documents[0]?.value;
 const locate = (text, path, extra = {}) => locationOf(originOf({ root: parse(text).documents[0], path, ...extra }));
 
 test.each([
@@ -24,27 +24,27 @@ test.each([
   ['!!str 1', '1', '1', '1'],
   ['|\n  last line', 'last line', 'last line\n', 'last line'],
 ])('%s in each dialect', (text, ...expected) => {
-  expect(['kustomize', 'kubectl', 'ansible'].map((dialect) => valueOf(`a: ${text}`, dialect).a)).toEqual(expected);
+  expect(['kustomize', 'kubectl', 'ansible'].map((dialect) => read(`a: ${text}`, dialect).a)).toEqual(expected);
 });
 
 test('a file as people save it reads like a clean one', () => {
   const clean = 'a: |\n  x\n  y\nb: [1]\n';
   const saved = `\uFEFF---\n# nothing\n---\n${clean.replace(/^(?=.)/gm, '   ')}---\n`.replaceAll('\n', '\r\n');
-  expect(parse(saved).documents.map(({ value }) => value)).toEqual([valueOf(clean)]);
+  expect(parse(saved).documents.map(({ value }) => value)).toEqual([read(clean)]);
 });
 
 test('quoted and bracketed text need not be indented, as the tools do not ask for it', () => {
   const text = `spec:\n  a: '{\n"k": 1\n}'\n  b: [\n  1,\n  2\n]\n  c: "x"#c\n  d: 4\n`;
-  expect(valueOf(text)).toEqual({ spec: { a: '{ "k": 1 }', b: [1, 2], c: 'x', d: 4 } });
+  expect(read(text)).toEqual({ spec: { a: '{ "k": 1 }', b: [1, 2], c: 'x', d: 4 } });
   expect(locate(text, ['spec', 'd'])).toMatchObject({ line: 10, column: 6 });
 });
 
 test('anchors and merge keys resolve', () => {
-  expect(valueOf('a: &x {p: 1, q: 2}\nb:\n  q: 3\n  <<: *x\n').b).toEqual({ p: 1, q: 3 });
+  expect(read('a: &x {p: 1, q: 2}\nb:\n  q: 3\n  <<: *x\n').b).toEqual({ p: 1, q: 3 });
 });
 
 test('a key named __proto__ is only a key', () => {
-  const value = valueOf('__proto__: {polluted: true}');
+  const value = read('__proto__: {polluted: true}');
   expect([Object.keys(value), value.polluted]).toEqual([['__proto__'], undefined]);
 });
 
@@ -54,13 +54,13 @@ test('duplicates are listed, and the last one counts', () => {
 });
 
 test('a bare {{ x }} is text in a file, and an error to PyYAML', () => {
-  expect(valueOf('a: {{ x }}')).toEqual({ a: '{{ x }}' });
+  expect(read('a: {{ x }}')).toEqual({ a: '{{ x }}' });
   expect(parse('a: {{ x }}', 'ansible').error).toBeDefined();
 });
 
 test('PyYAML alone refuses a tab after a colon', () => {
-  expect([valueOf('a:\t1'), parse('a:\t1', 'ansible').error?.reason]).toEqual([{ a: 1 }, 'it has a tab outside quotes']);
-  expect(valueOf('a: "\t"\nb: |\n  \tx\n', 'ansible')).toEqual({ a: '\t', b: '\tx\n' });
+  expect([read('a:\t1'), parse('a:\t1', 'ansible').error?.reason]).toEqual([{ a: 1 }, 'it has a tab outside quotes']);
+  expect(read('a: "\t"\nb: |\n  \tx\n', 'ansible')).toEqual({ a: '\t', b: '\tx\n' });
 });
 
 describe('errors', () => {

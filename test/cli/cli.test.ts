@@ -1,0 +1,82 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parseAllDocuments } from 'yaml';
+import { directoryWith } from '../support/disk.ts';
+import { exampleFiles } from '../support/repository.ts';
+
+const CLEAN = exampleFiles({ spec: 'web_replicas: 2' });
+const BROKEN = exampleFiles({ spec: 'web_replicas: "2"' });
+const findingsOf = ({ stdout }) => JSON.parse(stdout).findings.map(({ file, line }) => `${file}:${line}`);
+
+test('check blocks, --fix repairs, and check then passes', () => {
+  const { run, read } = directoryWith(BROKEN);
+  expect(run(['check'])).toMatchObject({ status: 1, stdout: expect.stringContaining('awx.yaml:6:17 error') });
+  expect(run(['check', '--fix'])).toMatchObject({ status: 0, stdout: expect.stringContaining('Applied') });
+  expect(read('awx.yaml')).toBe(CLEAN['awx.yaml']);
+});
+
+test('--fix writes through a link and keeps it', () => {
+  const { root, run, read } = directoryWith({
+    'kustomization.yaml': BROKEN['kustomization.yaml'],
+    'shared/real.txt': BROKEN['awx.yaml'],
+  });
+  symlinkSync('shared/real.txt', join(root, 'awx.yaml'));
+  expect(run(['check', '--fix']).status).toBe(0);
+  expect([read('shared/real.txt'), read('awx.yaml')]).toEqual([CLEAN['awx.yaml'], CLEAN['awx.yaml']]);
+});
+
+test('--base reviews the change, and diff shows what it renders', () => {
+  const { run, write } = directoryWith(CLEAN).commit();
+  write(exampleFiles({ spec: 'web_replicas: 3' }));
+  expect(run(['check', '--base', 'main', '--format', 'markdown']).stdout).toMatch(/^## Passed[\s\S]*\+ {2}replicas: 3/);
+  expect(run(['diff', '--base', 'main']).stdout).toMatch(/Deployment awx-web \(changed\)\n@@ spec\n/);
+});
+
+test('a directory within a checkout sees its bases, and reports paths from itself', () => {
+  const overlay = (name) => ({ [`sites/${name}/kustomization.yaml`]: `namespace: ${name}\nresources: [../../base]\n` });
+  const base = Object.fromEntries(Object.entries(BROKEN).map(([path, text]) => [`base/${path}`, text]));
+  const result = directoryWith({ ...base, ...overlay('a'), ...overlay('b') })
+    .commit()
+    .run(['check', 'sites/a', '--format=json']);
+  expect([findingsOf(result), JSON.parse(result.stdout).installations.length]).toEqual([['../../base/awx.yaml:6'], 1]);
+});
+
+test('render prints the same objects as YAML and as JSON', () => {
+  const { run } = directoryWith(CLEAN);
+  const [{ resources, operatorVersion }] = JSON.parse(run(['render', '--format', 'json']).stdout);
+  expect(operatorVersion).toBe('2.19.1');
+  expect(parseAllDocuments(run(['render']).stdout).map((document) => document.toJS())).toEqual(resources);
+});
+
+test('colour follows FORCE_COLOR and NO_COLOR', () => {
+  const { run } = directoryWith(BROKEN);
+  const environments = [{}, { FORCE_COLOR: '1' }, { FORCE_COLOR: '1', NO_COLOR: '1' }];
+  expect(environments.map((env) => run(['check'], env).stdout.includes('\x1b['))).toEqual([false, true, false]);
+});
+
+test.each([
+  [['chek'], 'Did you mean "check"?'],
+  [['check', '--fromat', 'json'], 'Did you mean "--format"?'],
+  [['check', '--format', 'xml'], '--format must be text, json'],
+  [['check', '--base'], '--base needs a REF.'],
+  [['check', 'nowhere'], 'nowhere does not exist.'],
+  [['check', 'awx.yaml'], 'awx.yaml is a file.'],
+  [['check', '--base', 'main'], 'not a git repository'],
+  [['diff'], 'diff needs --base REF'],
+  [['rules', 'invalid-pyton'], 'Did you mean "invalid-python"?'],
+  [['test'], 'no cases to run'],
+])('%j cannot run, and says why', (args, message) => {
+  expect(directoryWith(CLEAN).run(args)).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test('help and rules explain themselves', () => {
+  const { run } = directoryWith({});
+  expect(run(['check', '--help']).stdout).toContain('--base REF');
+  expect(run(['rules']).stdout).toMatch(/^invalid-python +error/m);
+  expect(run(['rules', 'invalid-python']).stdout).toContain('TOWER_URL_BASE');
+});
