@@ -1,4 +1,5 @@
-import { repairHostname, repairName } from './repairs.ts';
+import { code, listed } from '../model/wording.ts';
+import { repairEnum, repairHostname, repairName } from './repairs.ts';
 
 /** A shape that Kubernetes requires of a text. */
 export interface Format {
@@ -6,6 +7,14 @@ export interface Format {
   flaw(text: string): string | undefined;
   /** What a flawed text evidently stands for, best first. */
   repair?(text: string): readonly string[];
+  readonly maxLength?: number;
+}
+
+export function oneOf(...allowed: string[]): Format {
+  return {
+    flaw: (text) => (allowed.includes(text) ? undefined : `be ${listed(allowed.map(code), 'or')}`),
+    repair: (text) => repairEnum(text, allowed),
+  };
 }
 
 /** Texts past this length are refused before any pattern sees them. */
@@ -15,7 +24,7 @@ export function patterned(pattern: RegExp, maxLength: number, demand: string, re
     if (pattern.test(text)) return undefined;
     return text ? demand : 'not be empty';
   };
-  return { flaw, repair };
+  return { flaw, repair, maxLength };
 }
 
 const ENDS = 'and start and end with a letter or digit';
@@ -30,8 +39,12 @@ export const DNS_LABEL = patterned(
   repairName,
 );
 
+export function subdomainOfAtMost(maxLength: number): Format {
+  return patterned(SUBDOMAIN, maxLength, SUBDOMAIN_DEMAND, (text) => repairName(text, 'keep'));
+}
+
 /** The name of most objects. */
-export const DNS_SUBDOMAIN = patterned(SUBDOMAIN, 253, SUBDOMAIN_DEMAND, (text) => repairName(text, 'keep'));
+export const DNS_SUBDOMAIN = subdomainOfAtMost(253);
 
 export const HOST_NAME = patterned(
   SUBDOMAIN,
@@ -47,11 +60,15 @@ const LABEL_NAME = patterned(NAME_PART, 63, NAME_PART_DEMAND);
 export const LABEL_VALUE: Format = {
   flaw: (text) => (text ? LABEL_NAME.flaw(text) : undefined),
   repair: (text) => [text.trim().replace(/\s+/g, '-')],
+  maxLength: LABEL_NAME.maxLength,
 };
+
+const USUAL_KEY = /^(?:[a-z\d]+(?:[.-][a-z\d]+)*\/)?[A-Za-z\d]+(?:[_.-][A-Za-z\d]+)*$/;
 
 /** A label key, such as `example.com/name`. */
 export const QUALIFIED_NAME: Format = {
   flaw(text) {
+    if (text.length <= 63 && USUAL_KEY.test(text)) return undefined;
     const slash = text.indexOf('/');
     if (slash < 0) return LABEL_NAME.flaw(text);
     if (text.includes('/', slash + 1)) return 'have at most one `/`';
@@ -71,3 +88,22 @@ export const DATA_KEY = patterned(
   253,
   'consist of letters, digits, `-`, `_` and `.`, and not start with `..`',
 );
+
+export const PORT_NAME = patterned(
+  /^(?=.*[a-z])[a-z\d]+(?:-[a-z\d]+)*$/,
+  15,
+  'consist of lower-case letters, digits and single dashes, with at least one letter',
+);
+
+export const PROTOCOL = oneOf('TCP', 'UDP', 'SCTP');
+
+/** Kubernetes still reads leading zeros in these fields. */
+export function isIpAddress(text: string): boolean {
+  if (/^\d+(?:\.\d+){3}$/.test(text)) return text.split('.').every((part) => Number(part) < 256);
+  return /^[\da-f:.]+$/i.test(text) && URL.canParse(`http://[${text}]`);
+}
+
+export const IP_ADDRESS: Format = {
+  flaw: (text) => (isIpAddress(text) ? undefined : 'be an IP address'),
+  repair: (text) => [text.trim().replace(/\/32$/, '')],
+};

@@ -1,0 +1,56 @@
+import { type Field, requireUnique } from '../field.ts';
+import { checkLabelsAndAnnotations } from '../metadata.ts';
+import { DNS_LABEL, DNS_SUBDOMAIN, HOST_NAME, IP_ADDRESS, oneOf } from '../names.ts';
+import { checkPodAnnotations } from './annotations.ts';
+import { checkContainer, checkRunsOnce } from './container.ts';
+import { checkMounts, checkVolumeName, volumeNames } from './mounts.ts';
+import { checkScheduling } from './scheduling.ts';
+import { checkPodSecurity, checkRoot } from './security.ts';
+import { checkVolumeSource } from './volumes.ts';
+
+const DNS_POLICY = oneOf('ClusterFirst', 'ClusterFirstWithHostNet', 'Default', 'None');
+
+function checkHostAlias(alias: Field): void {
+  alias.match('ip', IP_ADDRESS);
+  alias.matchItems('hostnames', HOST_NAME);
+}
+
+/** `claims` are a StatefulSet's claim templates, each of which replaces the volume of its name. */
+export function checkPodTemplate(template: Field, claims: readonly Field[] = []): void {
+  const [metadata, pod] = [template.at('metadata'), template.at('spec')];
+  const initContainers = pod.items('initContainers');
+  const containers = [...pod.items('containers'), ...initContainers];
+  checkLabelsAndAnnotations(metadata);
+  checkPodAnnotations(metadata.at('annotations'), containers);
+
+  const volumes = pod.items('volumes').filter((volume) => {
+    const isReplaced = claims.some((claim) => claim.at('metadata').text('name') === volume.text('name'));
+    if (isReplaced)
+      volume.report('altered', 'name', `${volume.describe('name')}, so the claim of that name replaces it`);
+    return !isReplaced;
+  });
+  for (const volume of volumes) {
+    checkVolumeName(volume, containers);
+    checkVolumeSource(volume);
+  }
+  requireUnique(volumes, 'name', 'volume of the pod');
+
+  pod.require('containers');
+  const names = volumeNames(pod, claims);
+  for (const container of containers) {
+    checkContainer(container, pod);
+    checkMounts(container, names);
+    checkRoot(container, pod);
+  }
+  for (const container of initContainers) checkRunsOnce(container);
+  requireUnique(containers, 'name', 'container');
+
+  checkScheduling(pod);
+  pod.ifSet('securityContext', checkPodSecurity);
+  pod.each('hostAliases', checkHostAlias);
+  pod.matchUnlessEmpty('dnsPolicy', DNS_POLICY);
+  if (pod.text('dnsPolicy') === 'None') pod.at('dnsConfig').require('nameservers');
+  for (const key of ['serviceAccountName', 'priorityClassName', 'nodeName']) pod.matchUnlessEmpty(key, DNS_SUBDOMAIN);
+  for (const key of ['hostname', 'subdomain']) pod.matchUnlessEmpty(key, DNS_LABEL);
+  pod.matchIfSet('runtimeClassName', DNS_SUBDOMAIN);
+}
