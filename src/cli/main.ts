@@ -6,10 +6,11 @@ import { diff } from './commands/diff.ts';
 import { register, reviewCommand, serve } from './commands/github.ts';
 import { render } from './commands/render.ts';
 import { rules } from './commands/rules.ts';
+import { schema } from './commands/schema.ts';
 import { test } from './commands/test.ts';
 import { commandHelp, generalHelp } from './help.ts';
 
-const COMMANDS: readonly Command[] = [check, render, diff, rules, test, reviewCommand, serve, register];
+const COMMANDS: readonly Command[] = [check, render, diff, rules, test, schema, reviewCommand, serve, register];
 const COULD_NOT_RUN = 2;
 
 function print(text: string): number {

@@ -1,5 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { directoryWith } from '../support/disk.ts';
@@ -66,6 +67,8 @@ test.each([
   [['diff'], 'diff needs --base REF'],
   [['rules', 'invalid-pyton'], 'Did you mean "invalid-python"?'],
   [['test'], 'no cases to run'],
+  [['schema', 'awx'], 'Did you mean "AWX"?'],
+  [['schema', 'AWXMeshIngress', '--release', '1.0.0'], 'has no kind AWXMeshIngress'],
 ])('%j cannot run, and says why', (args, message) => {
   expect(directoryWith(CLEAN).run(args)).toMatchObject({
     status: 2,
@@ -79,4 +82,18 @@ test('help and rules explain themselves', () => {
   expect(run(['check', '--help']).stdout).toContain('--base REF');
   expect(run(['rules']).stdout).toMatch(/^invalid-python +error/m);
   expect(run(['rules', 'invalid-python']).stdout).toContain('TOWER_URL_BASE');
+});
+
+test("an editor's schema follows the release", () => {
+  const { run } = directoryWith({});
+  const resource = {
+    apiVersion: 'awx.ansible.com/v1beta1',
+    kind: 'AWX',
+    metadata: { name: 'awx' },
+    spec: { web_replicas: 2 },
+  };
+  const accepts = (args, value) =>
+    new Ajv({ strict: false, validateFormats: false }).validate(JSON.parse(run(['schema', ...args]).stdout), value);
+  expect([accepts(['AWX'], resource), accepts(['AWX', '--release', '1.0.0'], resource)]).toEqual([true, false]);
+  expect([accepts(['config'], { exclude: ['a'] }), accepts(['config'], { exclud: ['a'] })]).toEqual([true, false]);
 });

@@ -3,15 +3,7 @@ import { builtInRules } from '../../src/policy/built-in.ts';
 import { reviewExample } from '../../src/review/example.ts';
 import { NOW } from '../support/repository.ts';
 
-const CONFIGURATION = '.github/awx-policy.yml';
-
-/** Some rules are only in the production pack. */
-function withEveryRule(example) {
-  const files = { [CONFIGURATION]: 'extends: production\n', ...example.files };
-  return { ...example, files, before: example.before && withEveryRule(example.before) };
-}
-
-const rulesReported = (example) => reviewExample(withEveryRule(example), NOW).findings.map(({ rule }) => rule);
+const rulesReported = (example) => reviewExample(example, NOW).findings.map(({ rule }) => rule);
 
 test('ids are unique', () => {
   const ids = builtInRules().map(({ id }) => id);
