@@ -1,9 +1,71 @@
 import type { Build } from '../model/build.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { touches, type Workspace } from '../workspace/workspace.ts';
+import { type BuildTree, flatten, growRoots } from './discovery/roots.ts';
+import { Survey } from './discovery/survey.ts';
+import { operatorFor } from './kinds.ts';
+import { namesUsedBy } from './neighbours.ts';
 
-export function findBuilds(
-  _workspace: Workspace,
-  _options: { excludes(file: string): boolean; also: ReadonlySet<string> },
-): Build[] {
-  throw new Error('Building is not written yet');
+export interface BuildOptions {
+  excludes(file: string): boolean;
+  /** Files of builds that mattered at the merge base. They are built even if they now reach nothing of ours. */
+  readonly also: ReadonlySet<string>;
+}
+
+/** Files that no build has read yet, and that may define something which a resource uses. */
+function neighboursOf(builds: readonly Build[], survey: Survey): string[] {
+  const names = new Set<string>();
+  for (const { manifests } of builds) {
+    for (const manifest of manifests)
+      if (operatorFor(manifest)) for (const name of namesUsedBy(manifest)) names.add(name);
+  }
+  if (!names.size) return [];
+  return [...survey.where((scan) => scan.affectsAll), ...[...names].flatMap((name) => survey.defining(name))];
+}
+
+interface Interest {
+  /** Files that hold something of ours. */
+  readonly ours: ReadonlySet<string>;
+  /** Those, and the files that lead to them. */
+  readonly leading: ReadonlySet<string>;
+  readonly neighbours: ReadonlySet<string>;
+  readonly also: ReadonlySet<string>;
+}
+
+/** The builds of a tree that matter, each with only the faults that have to do with AWX or EDA. */
+function worthReviewing({ build, children }: BuildTree, interest: Interest): { builds: Build[]; ours: boolean } {
+  const below = children.map((child) => worthReviewing(child, interest));
+  const builds = below.flatMap((each) => each.builds);
+  const deploysOurs = below.some((each) => each.ours);
+  const faulty = build.problems.length > 0 || build.gaps.length > 0;
+  const holdsOurs = build.operators.length > 0 || build.manifests.some(operatorFor);
+  const isNeighbour = touches(build.inputs, interest.neighbours);
+  const lostOurs =
+    !deploysOurs &&
+    ((faulty && touches(build.inputs, interest.ours)) || (interest.also.has(build.file) && !isNeighbour));
+  const ours = holdsOurs || lostOurs;
+  if (!ours && !deploysOurs && !isNeighbour) return { builds, ours: false };
+  if (!faulty) return { builds: [build, ...builds], ours: ours || deploysOurs };
+  const concerns = (file: string): boolean => (ours || deploysOurs) && interest.leading.has(file);
+  const problems = build.problems.filter(({ at }) => ours || concerns(at.root.origin.source.file));
+  const gaps = build.gaps.filter((gap) => concerns(gap.file) || ours);
+  return { builds: [{ ...build, problems, gaps }, ...builds], ours: ours || deploysOurs };
+}
+
+/** Everything in the tree that deploys AWX or EDA, with the builds that define what those use. */
+export function findBuilds(workspace: Workspace, { excludes, also }: BuildOptions): Build[] {
+  const survey = new Survey(workspace, excludes);
+  const ours = new Set(survey.where((scan) => scan.ours));
+  const leading = survey.leadingTo([...ours, ...also]);
+  const grow = (reach: typeof leading): BuildTree[] =>
+    growRoots(workspace, survey, reach.files, (build) => ({ build, children: [] }));
+
+  let trees = grow(leading);
+  const first = trees.flatMap(flatten);
+  const neighbours = new Set(neighboursOf(first, survey));
+  const unread = new Set(neighbours);
+  for (const { inputs } of unread.size ? first : []) for (const input of inputs) unread.delete(input);
+  if (unread.size) trees = grow(survey.leadingTo([...leading.files, ...unread]));
+
+  const interest = { ours, leading: leading.files, neighbours, also };
+  return trees.flatMap((tree) => worthReviewing(tree, interest).builds);
 }

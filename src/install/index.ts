@@ -1,7 +1,61 @@
-import type { Build } from '../model/build.ts';
-import type { Installation } from '../model/installation.ts';
+import { operatorFor } from '../build/kinds.ts';
+import type { Build, Manifest, Operator } from '../model/build.ts';
+import type { Installation, KnownSecret, Release } from '../model/installation.ts';
 import type { Policy } from '../model/policy.ts';
+import { OperatorIndex, type OperatorLink } from './operators.ts';
+import { releaseOf } from './release.ts';
+import { Surroundings } from './surroundings.ts';
 
-export function findInstallations(_builds: readonly Build[], _operators: Policy['operators']): Installation[] {
-  throw new Error('Linking is not written yet');
+function linkedRelease(operator: Operator, link: OperatorLink | undefined, configured: string | undefined): Release {
+  if (!link || link.sure) return releaseOf(operator, link?.install, configured);
+  if (configured !== undefined) return releaseOf(operator, undefined, configured);
+  return { ...releaseOf(operator, link.install, undefined), certainty: 'assumed' };
+}
+
+/** Pairs every AWX and EDA resource with its operator, its release and its Secrets. */
+export function findInstallations(builds: readonly Build[], operators: Policy['operators']): Installation[] {
+  const operatorIndex = new OperatorIndex(builds);
+  const surroundings = new Surroundings(builds);
+  const installations: Installation[] = [];
+  const uses = new Map<string, number>();
+
+  for (const build of builds) {
+    for (const resource of build.manifests) {
+      const operator = operatorFor(resource);
+      if (!operator) continue;
+      const link = operatorIndex.linkFor(operator, resource, build);
+      const used = surroundings.usedBy(resource, build);
+
+      const secrets = new Map<string, KnownSecret>();
+      const found = [...surroundings.secretsBeside(resource, build), ...used.flatMap(({ secret }) => secret ?? [])];
+      for (const secret of found) {
+        const other = secrets.get(secret.name);
+        // When two objects give rise to one Secret, neither shows all of it.
+        secrets.set(secret.name, other && other !== secret ? { ...secret, complete: false } : secret);
+      }
+
+      const inputs = new Set<string>();
+      const dependOn = (manifest: Manifest | undefined, home: Build): void => {
+        for (const input of manifest?.inputs ?? home.inputs) inputs.add(input);
+      };
+      dependOn(resource, build);
+      if (link) dependOn(link.install.deployment, link.build);
+      for (const neighbour of used) dependOn(neighbour.manifest, neighbour.build);
+
+      const name = `${build.id}#${resource.kind}/${resource.namespace ?? ''}/${resource.name}`;
+      const use = (uses.get(name) ?? 0) + 1;
+      uses.set(name, use);
+      installations.push({
+        id: use > 1 ? `${name}#${use}` : name,
+        operator,
+        resource,
+        build,
+        release: linkedRelease(operator, link, operators[operator]),
+        ...(link && { operatorInstall: link.install }),
+        secrets,
+        inputs,
+      });
+    }
+  }
+  return installations;
 }

@@ -1,3 +1,25 @@
 import type { Rule } from '../../model/rule.ts';
 
-export const BUILD_RULES: readonly Rule[] = [];
+const resource = (spec: string): string =>
+  `apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata:\n  name: awx\nspec:\n${spec}`;
+
+export const BUILD_RULES: readonly Rule[] = [
+  {
+    id: 'yaml-syntax',
+    severity: 'error',
+    summary: 'A file that deploys AWX or EDA is not valid YAML.',
+    explanation:
+      'kubectl, kustomize, Flux and Argo CD all stop at a file that they cannot parse, so nothing in it, or in the build that lists it, is applied. Correct the line that is named. Text templates, and files that have nothing to do with AWX or EDA, are not reported.',
+    bad: [{ files: { 'awx.yaml': resource('  admin_email: @example.com\n') } }],
+    good: [{ files: { 'awx.yaml': resource("  admin_email: '@example.com'\n") } }],
+  },
+  {
+    id: 'duplicate-key',
+    severity: 'error',
+    summary: 'A map has the same key twice.',
+    explanation:
+      'Kustomize refuses a file in which a key is repeated, so the whole build fails. Other tools keep the last value and drop the earlier one without a word, which is reported as a warning. Keep one of the two, or merge them.',
+    bad: [{ spec: 'service_type: ClusterIP\nservice_type: NodePort\n' }],
+    good: [{ spec: 'service_type: NodePort\n' }],
+  },
+];

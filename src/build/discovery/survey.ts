@@ -1,0 +1,82 @@
+import type { Workspace } from '../../workspace/workspace.ts';
+import { isKustomizationFile } from '../kustomize/kustomization.ts';
+import { append } from '../nearest.ts';
+import { childOf, directoriesAbove, directoryOf } from '../paths.ts';
+import { isCandidate, type Scan, scan } from './scan.ts';
+
+/** Which files may lead to which, across the whole tree, from their text alone. It says what is worth parsing. */
+export class Survey {
+  readonly scans = new Map<string, Scan>();
+  private readonly listers = new Map<string, string[]>();
+  private readonly deployers = new Map<string, string[]>();
+  private definers: Map<string, string[]> | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    excludes: (file: string) => boolean,
+  ) {
+    const files: string[] = [];
+    for (const path of workspace.tree.paths) if (isCandidate(path) && !excludes(path)) files.push(path);
+    workspace.preload(files);
+    for (const file of files) {
+      const found = scan(workspace, file);
+      this.scans.set(file, found);
+      const edges = isKustomizationFile(file) ? this.listers : this.deployers;
+      for (const path of found.leadsTo) append(edges, path, file);
+    }
+  }
+
+  where(test: (scan: Scan) => boolean): string[] {
+    const files: string[] = [];
+    for (const [file, found] of this.scans) if (test(found)) files.push(file);
+    return files;
+  }
+
+  /** The files that may define an object of this name. */
+  defining(name: string): readonly string[] {
+    if (!this.definers) {
+      this.definers = new Map();
+      for (const [file, { defines }] of this.scans)
+        for (const each of new Set(defines)) append(this.definers, each, file);
+    }
+    return this.definers.get(name) ?? [];
+  }
+
+  /** Whether another kustomization or delivery object may include this file. */
+  mayBeIncluded(file: string): boolean {
+    const others = (files: readonly string[] | undefined): boolean => files?.some((each) => each !== file) ?? false;
+    return (
+      others(this.listers.get(isKustomizationFile(file) ? directoryOf(file) : file)) ||
+      directoriesAbove(file).some((directory) => others(this.deployers.get(directory)))
+    );
+  }
+
+  /** `seeds`, every file that may lead to one of them, and the directories that hold any of those. */
+  leadingTo(seeds: Iterable<string>): { files: Set<string>; directories: Set<string> } {
+    const files = new Set(seeds);
+    const directories = new Set<string>();
+    const add = (found: readonly string[] | undefined): void => {
+      for (const file of found ?? []) files.add(file);
+    };
+    for (const file of files) {
+      add(this.listers.get(isKustomizationFile(file) ? directoryOf(file) : file));
+      add(this.deployers.get(file));
+      for (const directory of directoriesAbove(file)) {
+        if (directories.has(directory)) break;
+        directories.add(directory);
+        add(this.deployers.get(directory));
+        const chart = childOf(directory, 'Chart.yaml');
+        if (!this.workspace.tree.paths.has(chart)) continue;
+        files.add(chart);
+        // `helmCharts` names a chart by its directory's name, below `charts` or a `chartHome`.
+        add(this.listers.get(directoryOf(directory)));
+        add(
+          this.listers.get(
+            childOf(directoryOf(directoryOf(directory)), directory.slice(directory.lastIndexOf('/') + 1)),
+          ),
+        );
+      }
+    }
+    return { files, directories };
+  }
+}

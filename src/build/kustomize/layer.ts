@@ -1,0 +1,136 @@
+import type { BuildGap, Manifest, OperatorInstall } from '../../model/build.ts';
+import type { MapNode, Node, Ref, Source } from '../../model/node.ts';
+import type { RaisedProblem } from '../../model/problem.ts';
+import { code } from '../../model/wording.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { isIgnored } from '../ignored.ts';
+import { rewritten } from '../manifests.ts';
+import { fileOf, textIn } from '../nodes.ts';
+import type { Output } from '../output.ts';
+import { within } from '../paths.ts';
+import { syntaxFaults } from '../syntax.ts';
+import type { FieldSpec } from './field-specs.ts';
+
+export type Identity = Pick<Manifest, 'kind' | 'name' | 'namespace'>;
+
+/** An object on its way through kustomize. */
+export interface Resource extends Manifest {
+  /** What it was called before, oldest first. Patches and references may still use those names. */
+  readonly earlier: readonly Identity[];
+  /** The prefixes and suffixes that it has been given, which tell apart copies of one base. */
+  readonly affixes?: string;
+  readonly needsHash?: boolean;
+  /** The files that shaped it. */
+  readonly trail: readonly string[];
+  /** Set on the modelled Deployment of an operator. */
+  readonly install?: OperatorInstall;
+}
+
+/** What a build holds besides the objects that are known: nothing, the rest of an operator's base, or anything. */
+export type Unseen = 'nothing' | 'operator' | 'anything';
+
+export interface Variable {
+  readonly name: string;
+  readonly definition: Ref;
+  /** The first file of the object that it reads, and that object's name when the variable was defined. */
+  readonly target: Identity;
+}
+
+/** The state of one kustomization while it is built. Once built it is shared, and no longer changed. */
+export class Layer {
+  resources: Resource[] = [];
+  /** Operator installs that have no Deployment, such as a base of CRDs alone. */
+  operators: OperatorInstall[] = [];
+  readonly problems: RaisedProblem[] = [];
+  readonly gaps: BuildGap[] = [];
+  /** From `configurations`. */
+  readonly fieldSpecs: FieldSpec[] = [];
+  readonly variables: Variable[] = [];
+  unseen: Unseen = 'nothing';
+
+  constructor(readonly workspace: Workspace) {}
+
+  /** Takes in a base. */
+  absorb(base: Layer): void {
+    this.report(base);
+    this.resources = this.resources.concat(base.resources);
+    this.operators = this.operators.concat(base.operators);
+    this.fieldSpecs.push(...base.fieldSpecs.filter((spec) => !this.fieldSpecs.includes(spec)));
+    this.variables.push(...base.variables);
+    this.mayHold(base.unseen);
+  }
+
+  /** Takes in what another tool produced. */
+  add(output: Output, trail: readonly string[]): void {
+    this.report(output);
+    const resourceOf = (manifest: Manifest): Resource => ({
+      ...manifest,
+      earlier: [],
+      trail: [...(manifest.inputs ?? []), ...trail],
+    });
+    for (const manifest of output.manifests) this.resources.push(resourceOf(manifest));
+    for (const install of output.operators) {
+      if (install.deployment) this.resources.push({ ...resourceOf(install.deployment), install });
+      else this.operators.push(install);
+    }
+  }
+
+  report({ problems, gaps }: Pick<Output, 'problems' | 'gaps'>): void {
+    for (const problem of problems) this.problems.push(problem);
+    for (const gap of gaps) this.gaps.push(gap);
+  }
+
+  mayHold(unseen: Unseen): void {
+    if (this.unseen !== 'anything' && unseen !== 'nothing') this.unseen = unseen;
+  }
+
+  rewrite(change: (resource: Resource) => MapNode): void {
+    this.resources = this.resources.map((resource) => rewritten(resource, change(resource)));
+  }
+
+  /** Something that is not modelled or cannot be seen. */
+  skip(at: Ref, reason: string): void {
+    this.gaps.push({ file: fileOf(at), reason });
+  }
+
+  /** Real kustomize would stop here. */
+  fail(at: Ref, reason: string): void {
+    this.gaps.push({ file: fileOf(at), reason, failsAt: at });
+  }
+
+  /** Says why the path written at `at` leads nowhere. */
+  missing(at: Ref, written: string, path: string | undefined): void {
+    if (path === undefined) this.fail(at, `${code(written)} is outside the repository`);
+    else if (/[$<[{]/.test(written)) this.skip(at, `the path ${code(written)} is filled in later`);
+    else if ([path, `${path}/`].some((each) => isIgnored(this.workspace, each, '.gitignore'))) {
+      this.skip(at, `${code(path)} is ignored by git, so it was left out`);
+    } else this.fail(at, `${code(path)} is not in the repository`);
+  }
+
+  /** The text of the file whose path is written at `at`. */
+  source(directory: string, at: Ref, written = textIn(at) ?? ''): Source | undefined {
+    const path = within(directory, written);
+    const source = path === undefined ? undefined : this.workspace.source(path);
+    if (!source) this.missing(at, written, path);
+    return source;
+  }
+
+  /** The documents of a listed file. Undefined, with the reason recorded, if it cannot be read. */
+  documents(file: string): readonly Node[] | undefined {
+    const parsed = this.workspace.yaml(file, 'kustomize');
+    if (!parsed) return undefined;
+    this.report(syntaxFaults(parsed, 'kustomize'));
+    return parsed.error || parsed.source.text.includes('\0') ? undefined : parsed.documents;
+  }
+}
+
+/** Notes a resource's present name before a step that may change it. */
+export function remembering(resource: Resource): Resource {
+  const { kind, name, namespace } = resource;
+  return { ...resource, earlier: [...resource.earlier, { kind, name, namespace }] };
+}
+
+export function shapedBy(resource: Resource, files: readonly string[]): Resource {
+  const added = files.filter((file) => !resource.trail.includes(file));
+  return added.length ? { ...resource, trail: [...resource.trail, ...added] } : resource;
+}

@@ -1,0 +1,82 @@
+import type { Manifest, Operator } from '../../model/build.ts';
+import { generatedNode, type MapNode, type Origin, type Ref } from '../../model/node.ts';
+import { compareReleases } from '../../model/releases.ts';
+import type { ValueMap } from '../../model/value.ts';
+import { itemsIn, rootOf, textIn } from '../nodes.ts';
+
+export const PROJECTS: Readonly<Record<Operator, string>> = { awx: 'awx-operator', eda: 'eda-server-operator' };
+
+/** The sidecar's tag, and the release that first had it. */
+const PROXY_TAGS: Readonly<Record<Operator, readonly (readonly [string, string])[]>> = {
+  awx: [
+    ['0.14.0', 'v0.8.0'],
+    ['0.27.0', 'v0.11.0'],
+    ['0.29.0', 'v0.13.0'],
+    ['2.3.0', 'v0.14.1'],
+    ['2.7.2', 'v0.15.0'],
+  ],
+  eda: [
+    ['0.0.1', 'v0.13.0'],
+    ['0.0.8', 'v0.15.0'],
+  ],
+};
+
+/** The tag that `config/manager` names, whatever commit it is taken from. */
+export function defaultTag(operator: Operator, release: string): string {
+  if (operator === 'eda') return '0.0.1';
+  return compareReleases(release, '0.15.0') < 0 ? release : 'latest';
+}
+
+function deployment(name: string, namespace: string, labels: ValueMap, containers: ValueMap[]): ValueMap {
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name, namespace, labels },
+    spec: { replicas: 1, selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } },
+  };
+}
+
+/**
+ * The parts of the operator's own Deployment that repositories change. `default` has the sidecar and the prefixed
+ * name, `manager` is the bare base below it, and `single-file` is the cluster-wide manifest of AWX before 0.14.0.
+ */
+export function operatorDeployment(
+  operator: Operator,
+  release: string,
+  shape: 'default' | 'manager' | 'single-file',
+  origin: Origin,
+): MapNode {
+  const project = PROJECTS[operator];
+  const image = `quay.io/ansible/${project}:${defaultTag(operator, release)}`;
+  const labels = { 'control-plane': 'controller-manager' };
+  const manager = {
+    name: release === '0.14.0' ? 'manager' : `${operator}-manager`,
+    image,
+    env: [{ name: 'WATCH_NAMESPACE', valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } }],
+  };
+  const proxyTag = PROXY_TAGS[operator].findLast(([since]) => compareReleases(release, since) >= 0)?.[1];
+  const proxy = proxyTag ? [{ name: 'kube-rbac-proxy', image: `gcr.io/kubebuilder/kube-rbac-proxy:${proxyTag}` }] : [];
+  const namespace = operator === 'awx' ? 'awx' : `${project}-system`;
+  const value = {
+    default: deployment(`${project}-controller-manager`, namespace, labels, [...proxy, manager]),
+    manager: deployment('controller-manager', 'system', labels, [manager]),
+    'single-file': deployment(project, 'default', { name: project }, [
+      { name: project, image, env: [{ name: 'WATCH_NAMESPACE', value: '' }] },
+    ]),
+  }[shape];
+  return generatedNode(value, origin) as MapNode;
+}
+
+const OPERATOR_IMAGE = /(?:^|[/_-])(?:(awx)|eda-server)-operator(?:[:@]|$)/;
+
+/** The container of a Deployment that runs one of the operators, known by its image or else by its name. */
+export function managerOf(manifest: Manifest): { operator: Operator; container: Ref } | undefined {
+  if (manifest.kind !== 'Deployment') return undefined;
+  for (const container of itemsIn(rootOf(manifest.node), 'spec', 'template', 'spec', 'containers')) {
+    const match =
+      OPERATOR_IMAGE.exec(textIn(container, 'image') ?? '') ??
+      /^(?:(awx)|eda)-manager$/.exec(textIn(container, 'name') ?? '');
+    if (match) return { operator: match[1] ? 'awx' : 'eda', container };
+  }
+  return undefined;
+}

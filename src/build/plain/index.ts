@@ -1,0 +1,40 @@
+import { manifestOf } from '../../model/build.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { mayHoldManifests, RESOURCE_TEXT } from '../discovery/scan.ts';
+import { operatorFor } from '../kinds.ts';
+import { isObject, objectsIn } from '../manifests.ts';
+import { NOTHING, notChecked, type Output } from '../output.ts';
+import { syntaxFaults } from '../syntax.ts';
+
+/** The objects of one file, as kubectl or Argo CD would read them. */
+export function readPlain(workspace: Workspace, file: string): Output {
+  const parsed = workspace.yaml(file, 'kubectl');
+  if (!parsed) return NOTHING;
+  const inputs = new Set([file]);
+  const objects = objectsIn(parsed.documents).filter(isObject);
+  return { ...syntaxFaults(parsed, 'kubectl'), manifests: objects.map((node) => ({ ...manifestOf(node), inputs })) };
+}
+
+/** Kinds that hold our kinds' names in order to describe, patch or deploy them. */
+const REFERS_TO_OURS =
+  /^(?:CustomResourceDefinition|ClusterServiceVersion|Kustomization|Component|HelmRelease|HelmChart|Application(?:Set)?|AppProject|\w*Policy)$/;
+
+/** A file that no build lists. If it shows a resource that is not an object of its own, that is a gap. */
+export function buildLooseFile(workspace: Workspace, file: string): Output {
+  const text = (workspace.source(file)?.text ?? '').replaceAll('\0', '').replace(/^\s*#.*/gm, '');
+  const showsResource = RESOURCE_TEXT.test(text) && /(?:awx|eda)\.ansible\.com\//.test(text);
+  if (!mayHoldManifests(file)) {
+    return showsResource
+      ? notChecked(file, 'it is a template or a program that produces a resource, and is not run')
+      : NOTHING;
+  }
+  const output = readPlain(workspace, file);
+  if (output.manifests.some((manifest) => operatorFor(manifest) || REFERS_TO_OURS.test(manifest.kind))) return output;
+  const isManifest = /^(?: {0,4}|- )"?apiVersion"?:/m.test(text) && /^(?: {0,4}|- )"?kind"?:/m.test(text);
+  // A playbook or a workflow may mention the operator, and is for other tools to judge.
+  if (output.gaps.length && isManifest) return output;
+  const embedded = showsResource
+    ? notChecked(file, 'it holds a resource within other data, not as a document of its own')
+    : NOTHING;
+  return { ...embedded, manifests: output.manifests };
+}

@@ -1,0 +1,69 @@
+import { type Origin, type Ref, type Source, scalarNode } from '../model/node.ts';
+import type { Fix, RaisedProblem } from '../model/problem.ts';
+import { code } from '../model/wording.ts';
+import type { Dialect } from '../yaml/dialect.ts';
+import type { DuplicateKey, ParsedYaml } from '../yaml/parse.ts';
+import { locationOf } from '../yaml/source.ts';
+import { rootOf } from './nodes.ts';
+import { NOTHING, notChecked, type Output } from './output.ts';
+import { syntaxRepairs } from './syntax-repairs.ts';
+
+/** A directive or expression that starts a line or a value, which no manifest that is applied as it stands has. */
+const TEMPLATE_LINE = /^[ \t]*(?:- )?(?:\{[{%#]|%\{|<%|\$\{|\$[A-Z_]+$|#@ )|: +(?:\{[{%]|<%|\[\[ |[@%]+[A-Z_]+[@%])/m;
+const TEMPLATE_MARK = /\{\{|\{%|%\{|<%|\$\{/;
+
+function lineAround({ source, start }: Origin): string {
+  const end = source.text.indexOf('\n', start);
+  return source.text.slice(source.text.lastIndexOf('\n', start - 1) + 1, end < 0 ? undefined : end);
+}
+
+function isTemplate(source: Source, fault: Origin): boolean {
+  return TEMPLATE_LINE.test(source.text) || TEMPLATE_MARK.test(lineAround(fault));
+}
+
+const pointAt = (origin: Origin): Ref => rootOf(scalarNode(null, origin));
+
+/** Removes the whole lines of the entry that is overridden, or of its repetition. */
+function withoutRepetition({ first, second }: DuplicateKey): Fix[] {
+  if (JSON.stringify(first.node.value) !== JSON.stringify(second.node.value)) return [];
+  const { source, start: keyStart } = second.key;
+  const start = source.text.lastIndexOf('\n', keyStart) + 1;
+  const lineEnd = source.text.indexOf('\n', Math.max(keyStart, second.node.origin.end - 1));
+  const origin = { source, start, end: lineEnd < 0 ? source.text.length : lineEnd + 1 };
+  return [{ title: 'Remove the repeated key', changes: [{ op: 'splice', origin, text: '' }] }];
+}
+
+function duplicateProblem(duplicate: DuplicateKey, dialect: Dialect): RaisedProblem {
+  const outcome =
+    dialect === 'kustomize'
+      ? 'Kustomize refuses such a file, so nothing in this build is applied.'
+      : 'The earlier value is silently dropped.';
+  return {
+    rule: 'duplicate-key',
+    message: `${code(duplicate.name)} is already set on line ${locationOf(duplicate.first.key).line}. ${outcome} Keep one of the two, or merge them.`,
+    at: pointAt(duplicate.second.key),
+    severity: dialect === 'kustomize' ? 'error' : 'warning',
+    variant: duplicate.name,
+    fixes: () => withoutRepetition(duplicate),
+  };
+}
+
+/** What is wrong with a YAML text as such. `dialect` says whose rule on repeated keys applies. */
+export function syntaxFaults({ source, error, duplicates }: ParsedYaml, dialect: Dialect): Output {
+  if (source.text.includes('\0')) return notChecked(source.file, 'it is not UTF-8 text');
+  if (!error) {
+    return duplicates.length
+      ? { ...NOTHING, problems: duplicates.map((duplicate) => duplicateProblem(duplicate, dialect)) }
+      : NOTHING;
+  }
+  if (isTemplate(source, error.origin)) {
+    return notChecked(source.file, 'it is a text template, and becomes YAML only when it is filled in');
+  }
+  const problem: RaisedProblem = {
+    rule: 'yaml-syntax',
+    message: `This is not valid YAML: ${error.reason}. Nothing in the file can be applied until that is corrected.`,
+    at: pointAt(error.origin),
+    fixes: () => syntaxRepairs(error.origin),
+  };
+  return { ...notChecked(source.file, 'it is not valid YAML'), problems: [problem] };
+}

@@ -1,0 +1,29 @@
+import { NearestIndex } from '../build/nearest.ts';
+import type { Build } from '../model/build.ts';
+
+/** The file by which a build enters its cluster. Builds that share it are on the same one. */
+export const entryOf = (build: Build): string => build.route?.[0] ?? build.file;
+
+/** Things that builds deploy, by a key and by place: first the nearest way into a cluster, then the nearest file. */
+export class Places<T> {
+  private readonly byEntry = new Map<string, NearestIndex<T>>();
+  private readonly anywhere = new Map<string, NearestIndex<T>>();
+
+  add(key: string, build: Build, item: T): void {
+    const add = (indexes: Map<string, NearestIndex<T>>, name: string, file: string): void => {
+      const index = indexes.get(name) ?? new NearestIndex<T>();
+      indexes.set(name, index);
+      index.add(file, item);
+    };
+    if (build.route) add(this.byEntry, `${key} ${entryOf(build)}`, build.file);
+    add(this.anywhere, key, entryOf(build));
+  }
+
+  nearest(key: string, build: Build): readonly T[] {
+    return (
+      this.byEntry.get(`${key} ${entryOf(build)}`)?.nearest(build.file) ??
+      this.anywhere.get(key)?.nearest(entryOf(build)) ??
+      []
+    );
+  }
+}
