@@ -40,7 +40,5 @@ export interface Rendering {
   readonly objects: readonly RenderedObject[];
   /** In the order in which each file runs them. */
   readonly python: readonly PythonStatement[];
-  /** For each Python file, the names that the operator's own lines define first. */
-  readonly pythonNames: Readonly<Record<string, readonly string[]>>;
   readonly problems: readonly RaisedProblem[];
 }

@@ -3,7 +3,7 @@ import { isList, isMap, listAt, mapAt, stringAt, type Value, valueAt } from '../
 import { code } from '../../model/wording.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { blockRepairs, type Shape } from './block-repairs.ts';
-import { Linked } from './draft.ts';
+import { type Draft, Linked } from './draft.ts';
 import type { Field } from './field.ts';
 import { indented, type Reading, readYaml } from './read-yaml.ts';
 import { fix, setTo } from './run.ts';
@@ -114,4 +114,9 @@ export function withinLiteral(field: Field, width: number): string | undefined {
   const fixes = field.node?.value === text ? (lineBreaksMatter ? [deeper] : [oneLine, deeper]) : [];
   run.reportInObject('pasted-yaml', field, message, { fixes: () => fixes });
   return undefined;
+}
+
+/** A list of the template's own items, which may be none, and then the field's. */
+export function extendedBy(own: readonly Draft[], field: Field | undefined, shape: 'list' | 'env' = 'list'): Draft {
+  return own.some(Boolean) ? [...own, ...appendedItems(field, shape)] : block(field, shape);
 }

@@ -10,7 +10,8 @@ export function pythonRepr(value: Value | undefined): string {
   }
   if (isList(value)) return `[${value.map(pythonRepr).join(', ')}]`;
   if (isMap(value)) {
-    const entries = Object.entries(value).map(([key, item]) => `${pythonRepr(key)}: ${pythonRepr(item)}`);
+    // The API server hands the keys over in order.
+    const entries = Object.keys(value).sort().map((key) => `${pythonRepr(key)}: ${pythonRepr(value[key])}`);
     return `{${entries.join(', ')}}`;
   }
   if (typeof value === 'boolean') return value ? 'True' : 'False';

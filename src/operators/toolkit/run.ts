@@ -91,7 +91,7 @@ export class Run {
   }
 
   /** A value of the operator's own, for where a field would otherwise stand. */
-  constant(value: Value): Field {
+  constant(value: Value | undefined): Field {
     return new Field(this, { root: this.resource.ref.root, path: ['metadata', 'name'] }, value, []);
   }
 
@@ -141,9 +141,9 @@ export class Run {
     return true;
   }
 
-  finish(pythonNames: Rendering['pythonNames'] = {}): Rendering {
+  finish(): Rendering {
     this.nameObject('an object');
-    return { objects: this.objects, python: this.python, pythonNames, problems: [...this.problems.values()] };
+    return { objects: this.objects, python: this.python, problems: [...this.problems.values()] };
   }
 
   private nameObject(object: string): void {

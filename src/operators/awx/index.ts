@@ -1,0 +1,41 @@
+import type { Cluster } from '../../model/cluster.ts';
+import type { Installation } from '../../model/installation.ts';
+import type { Admission, Rendering } from '../../model/rendering.ts';
+import { Run, reportUnusedFields } from '../toolkit/index.ts';
+import { renderAccess } from './access.ts';
+import { Awx } from './context.ts';
+import { renderDeployments } from './deployments.ts';
+import { renderIngress } from './ingress.ts';
+import { renderMetrics } from './metrics.ts';
+import { renderMigration } from './migration.ts';
+import { renderPostgres } from './postgres.ts';
+import { ROLE } from './role.ts';
+import { renderReceptorSecrets, resolveSecrets } from './secrets.ts';
+import { renderService } from './service.ts';
+import { renderConfigMap, renderCredentials } from './settings.ts';
+import { renderProjectsClaim, Storage } from './storage.ts';
+import { renderTerminationScripts } from './termination.ts';
+import { explainDisuse } from './unused.ts';
+
+/** Follows the operator's steps for a new installation, in its order. */
+export function renderAwx(installation: Installation, admission: Admission, cluster: Cluster): Rendering {
+  const run = new Run(installation, admission, cluster, ROLE);
+  const awx = new Awx(run);
+  const secrets = resolveSecrets(awx);
+  const { database } = secrets;
+  if (database.managed) renderPostgres(awx, database);
+  renderReceptorSecrets(awx);
+  renderConfigMap(awx);
+  renderTerminationScripts(awx);
+  renderCredentials(awx, secrets);
+  renderAccess(awx);
+  renderProjectsClaim(awx);
+  renderService(awx);
+  renderIngress(awx);
+  const storage = new Storage(awx, secrets);
+  const hasWebPod = renderDeployments(awx, storage);
+  if (awx.has.migrationJob && hasWebPod) renderMigration(awx, storage);
+  if (awx.has.metricsUtility) renderMetrics(awx, storage);
+  reportUnusedFields(run, (name) => explainDisuse(awx, database, name));
+  return run.finish();
+}

@@ -1,0 +1,56 @@
+import { splitImage } from '../../kubernetes/image.ts';
+import { scheduling } from '../common/pod.ts';
+import { firstSet, quoted, UNKNOWN } from '../toolkit/index.ts';
+import { BUGS } from './bugs.ts';
+import type { Awx } from './context.ts';
+import { trustContainer } from './init-containers.ts';
+import { verifiesDatabase } from './settings.ts';
+import type { Storage } from './storage.ts';
+
+/** Warns of what the task pod gets and, on this release, the Job does not. */
+function reportOmissions(awx: Awx, { secrets }: Storage): void {
+  const { run } = awx;
+  const placement = firstSet(
+    ...['task_tolerations', 'tolerations', 'task_node_selector', 'node_selector'].map((name) => awx.field(name)),
+  );
+  const pullSecret = firstSet(awx.field('image_pull_secret'), awx.field('image_pull_secrets'));
+  if (placement) run.hits(BUGS.migrationLacksScheduling, { ...placement.ref, key: true });
+  if (pullSecret) run.hits(BUGS.migrationLacksPullSecrets, { ...pullSecret.ref, key: true });
+  if (secrets.caBundle && verifiesDatabase(secrets.database)) run.hits(BUGS.migrationLacksTrust, secrets.caBundle);
+}
+
+/** The Job that brings the database schema up to date. It is named after the version that AWX reports. */
+export function renderMigration(awx: Awx, storage: Storage): void {
+  const { has, run, name, images } = awx;
+  const { tag = '' } = splitImage(images.awx.text);
+  const labels = { ...awx.labels, ...awx.versionLabel };
+  const trust = trustContainer(awx, storage);
+  reportOmissions(awx, storage);
+  run.emit({
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: awx.metadata(`${name}-migration-${/^\d+\.\d+\.\d+$/.test(tag) ? tag : UNKNOWN}`, labels),
+    spec: {
+      template: {
+        metadata: has.migrationPodLabels ? { labels } : undefined,
+        spec: {
+          initContainers: trust && [trust],
+          containers: [
+            {
+              name: 'migration-job',
+              image: quoted(images.awx),
+              command: ['awx-manage', 'migrate', '--noinput'],
+              volumeMounts: [...storage.settingsMounts('database'), ...(trust ? storage.trustMounts() : []), storage.sourceMount()],
+            },
+          ],
+          ...(has.migrationPullsWithSecrets && { serviceAccountName: name, imagePullSecrets: awx.pullSecrets }),
+          ...(has.migrationScheduling && scheduling(run, ['task_', ''])),
+          volumes: [...storage.settingsVolumes('all'), ...(trust ? storage.trustVolumes() : []), storage.sourceVolume()],
+          dnsPolicy: 'ClusterFirst',
+          restartPolicy: 'Never',
+          terminationGracePeriodSeconds: 30,
+        },
+      },
+    },
+  });
+}

@@ -1,0 +1,14 @@
+import { isMap } from '../../model/value.ts';
+import { code } from '../../model/wording.ts';
+import { type Field, UNKNOWN } from './field.ts';
+
+/** `item.key` in a template, which fails where the CRD lets the key be left out. */
+export function member(item: Field, key: string): Field {
+  const field = item.get(key);
+  if ((field.value ?? null) !== null) return field;
+  if (isMap(item.peek)) {
+    const message = `Operator ${item.run.release} reads ${code(key)} from every item of this list. ${item.label} has none, so the rollout stops. Add it, or remove the item.`;
+    item.run.report('missing-companion', { ...item.ref, key: true }, message, { restsOn: [field], variant: key });
+  }
+  return item.run.constant(UNKNOWN);
+}
