@@ -7,7 +7,7 @@ export const BUGS = {
   taskTolerations: {
     since: '2.0.0',
     before: '2.0.1',
-    effect: "writes tolerations into the task Deployment as one piece of text, which the API server refuses.",
+    effect: 'writes tolerations into the task Deployment as one piece of text, which the API server refuses.',
     workaround: 'Upgrade, or keep only `web_tolerations`.',
   },
   webPodLacksProjects: {
@@ -105,7 +105,7 @@ export const BUGS = {
   migrationLacksTrust: {
     since: '2.13.0',
     before: '2.19.0',
-    effect: "leaves this bundle out of the migration Job, which then cannot verify a database with a private CA.",
+    effect: 'leaves this bundle out of the migration Job, which then cannot verify a database with a private CA.',
     workaround: 'Upgrade, or set `sslmode` to `require`.',
     severity: 'warning',
   },

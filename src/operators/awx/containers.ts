@@ -1,5 +1,15 @@
 import { shellScript, withOwnLines } from '../common/pod.ts';
-import { appendedItems, bare, type Draft, type DraftMap, doubleQuoted, extendedBy, type Field, quoted, repr } from '../toolkit/index.ts';
+import {
+  appendedItems,
+  bare,
+  type Draft,
+  type DraftMap,
+  doubleQuoted,
+  extendedBy,
+  type Field,
+  quoted,
+  repr,
+} from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 import type { Storage } from './storage.ts';
@@ -15,7 +25,8 @@ const RECEPTOR_SOCKET = { name: 'receptor-socket', mountPath: '/var/run/receptor
 const SUPERVISOR_CHECK = { exec: { command: ['sh', '-c', withOwnLines()] } };
 
 const listIfSet = (field: Field): Draft => (field.truthy ? repr(field) : undefined);
-const developmentFlag = (awx: Awx): Draft => awx.field('development_mode').bool && { name: 'AWX_KUBE_DEVEL', value: '1' };
+const developmentFlag = (awx: Awx): Draft =>
+  awx.field('development_mode').bool && { name: 'AWX_KUBE_DEVEL', value: '1' };
 
 function container(awx: Awx, role: string, image: Field): DraftMap {
   return { name: `${awx.name}-${role}`, image: quoted(image), imagePullPolicy: awx.pullPolicy };
@@ -63,7 +74,7 @@ export function redisContainer(awx: Awx, storage: Storage, pod: 'web' | 'task'):
       storage.mount('redis-data', '/data'),
       ...(pod === 'task' ? terminationMounts(awx) : []),
     ],
-    lifecycle: pod === 'task' ? terminationHook(awx, 'waiter') : undefined,
+    lifecycle: pod === 'task' ? terminationHook(awx, 'redis') : undefined,
     resources: repr(awx.field('redis_resource_requirements')),
   };
 }
@@ -133,7 +144,9 @@ export function taskContainer(awx: Awx, storage: Storage): Draft {
     lifecycle: terminationHook(awx, 'master'),
     env: [
       has.separateDeployments && { name: 'AWX_COMPONENT', value: 'task' },
-      has.separateDeployments ? supervisorConfig(awx, 'task') : { name: 'SUPERVISOR_WEB_CONFIG_PATH', value: '/etc/supervisord.conf' },
+      has.separateDeployments
+        ? supervisorConfig(awx, 'task')
+        : { name: 'SUPERVISOR_WEB_CONFIG_PATH', value: '/etc/supervisord.conf' },
       { name: 'AWX_SKIP_MIGRATIONS', value: '1' },
       fieldVariable('MY_POD_UID', 'metadata.uid'),
       POD_IP,
@@ -148,7 +161,8 @@ export function taskContainer(awx: Awx, storage: Storage): Draft {
 export function executionContainer(awx: Awx, storage: Storage): Draft {
   const { has } = awx;
   const resources = awx.field('ee_resource_requirements');
-  if (resources.written && resources.defined) awx.run.hits(BUGS.executionResourcesReplaced, { ...resources.ref, key: true });
+  if (resources.written && resources.defined)
+    awx.run.hits(BUGS.executionResourcesReplaced, { ...resources.ref, key: true });
   const replaced = has.rsyslogResources && !has.rsyslogResourcesInTaskPod;
   const debuggerHost = awx.field('development_mode').bool && fieldVariable('SDB_NOTIFY_HOST', 'status.podIP');
   return {

@@ -36,7 +36,10 @@ export class Awx {
     };
     this.additionalLabels = this.has.additionalLabels ? additionalLabels(run, own) : {};
     this.labels = { ...own, ...this.additionalLabels };
-    this.versionLabel = versionLabel(this.images.awx, run.field('image').truthy ? run.field('image_version') : undefined);
+    this.versionLabel = versionLabel(
+      this.images.awx,
+      run.field('image').truthy ? run.field('image_version') : undefined,
+    );
     this.pullPolicy = quoted(run.field('image_pull_policy'));
     this.configMap = quoted(type.derive(`${run.name}-${type.text}-configmap`));
   }
@@ -66,7 +69,10 @@ export class Awx {
 
   /** The Route hands TLS on to nginx in the web pod. */
   get passesTlsThrough(): boolean {
-    return this.field('ingress_type').lower === 'route' && this.field('route_tls_termination_mechanism').lower === 'passthrough';
+    return (
+      this.field('ingress_type').lower === 'route' &&
+      this.field('route_tls_termination_mechanism').lower === 'passthrough'
+    );
   }
 
   /** The projects volume needs its group set by hand, which OpenShift does by itself. */

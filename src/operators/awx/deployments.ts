@@ -1,5 +1,17 @@
 import { scheduling } from '../common/pod.ts';
-import { appendedEntries, appendedItems, bare, block, type Draft, type DraftMap, type Field, firstSet, member, quoted, structure } from '../toolkit/index.ts';
+import {
+  appendedEntries,
+  appendedItems,
+  bare,
+  block,
+  type Draft,
+  type DraftMap,
+  type Field,
+  firstSet,
+  member,
+  quoted,
+  structure,
+} from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import { executionContainer, redisContainer, rsyslogContainer, taskContainer, webContainer } from './containers.ts';
 import type { Awx } from './context.ts';
@@ -26,11 +38,17 @@ function annotations(awx: Awx, pod: Pod): Draft {
 function hostAliases(awx: Awx): Draft {
   const aliases = awx.has.hostAliases ? awx.field('host_aliases').items() : [];
   if (!aliases.length) return undefined;
-  return aliases.map((alias) => ({ ip: bare(member(alias, 'ip')), hostnames: member(alias, 'hostnames').items().map(bare) }));
+  return aliases.map((alias) => ({
+    ip: bare(member(alias, 'ip')),
+    hostnames: member(alias, 'hostnames').items().map(bare),
+  }));
 }
 
 function volumes(awx: Awx, storage: Storage, own: readonly Draft[]): Draft {
-  const secret = (suffix: string): Draft => ({ name: `${awx.name}-${suffix}`, secret: { secretName: `${awx.name}-${suffix}` } });
+  const secret = (suffix: string): Draft => ({
+    name: `${awx.name}-${suffix}`,
+    secret: { secretName: `${awx.name}-${suffix}` },
+  });
   return [
     ...storage.trustVolumes(),
     ...storage.webCertificateVolumes(),
@@ -67,7 +85,10 @@ function taskSecurityContext(awx: Awx): Draft {
   const entries = settings.entries();
   if (entries.length > 1) awx.run.hits(BUGS.securityContextIndent, { ...settings.ref, key: true });
   if (!awx.preparesProjects) return entries.length ? structure(settings) : undefined;
-  return settings.causes({ fsGroup: 1000, ...Object.fromEntries(entries.map(([key, value]) => [key, structure(value)])) }, true);
+  return settings.causes(
+    { fsGroup: 1000, ...Object.fromEntries(entries.map(([key, value]) => [key, structure(value)])) },
+    true,
+  );
 }
 
 function webPod(awx: Awx, storage: Storage): DraftMap {
@@ -77,7 +98,11 @@ function webPod(awx: Awx, storage: Storage): DraftMap {
   return {
     securityContext: webSecurityContext(awx),
     initContainers: webInitContainers(awx, storage),
-    containers: [redisContainer(awx, storage, 'web'), webContainer(awx, storage), rsyslogContainer(awx, storage, 'web')],
+    containers: [
+      redisContainer(awx, storage, 'web'),
+      webContainer(awx, storage),
+      rsyslogContainer(awx, storage, 'web'),
+    ],
     ...scheduling(awx.run, ['web_', '']),
     volumes: volumes(awx, storage, [
       has.serverTuning && storage.fromConfigMap('uwsgi-config', 'uwsgi_conf', 'uwsgi.conf'),
@@ -103,7 +128,9 @@ function taskPod(awx: Awx, storage: Storage): DraftMap {
       separate && rsyslogContainer(awx, storage, 'task'),
     ],
     ...scheduling(run, separate ? ['task_', ''] : [''], has.affinity),
-    terminationGracePeriodSeconds: terminatesGracefully(awx) ? bare(awx.field('termination_grace_period_seconds')) : undefined,
+    terminationGracePeriodSeconds: terminatesGracefully(awx)
+      ? bare(awx.field('termination_grace_period_seconds'))
+      : undefined,
     volumes: volumes(awx, storage, [
       ...terminationVolumes(awx),
       ...(separate ? [] : [scratch('supervisor-socket'), scratch('rsyslog-dir')]),

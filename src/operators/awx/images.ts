@@ -17,7 +17,9 @@ function splitFixes(name: Field, version: Field): Fix[] {
   const parts = splitImage(name.text);
   if (parts.digest) {
     const colon = name.text.lastIndexOf(':');
-    return [fix('Split the digest off', setTo(name, name.text.slice(0, colon)), setTo(version, name.text.slice(colon + 1)))];
+    return [
+      fix('Split the digest off', setTo(name, name.text.slice(0, colon)), setTo(version, name.text.slice(colon + 1))),
+    ];
   }
   return parts.tag ? [fix(`Move the tag to ${version.label}`, setTo(name, parts.name), setTo(version, parts.tag))] : [];
 }
@@ -30,11 +32,16 @@ export function pairedImage(run: Run, prefix: string, fallback: Field, lone: 'fa
   const name = run.field(prefix);
   const version = run.field(`${prefix}_version`);
   const report = (at: Field, companion: Field, outcome: string, fails: boolean, fixes: () => Fix[]): void =>
-    run.report('missing-companion', { ...at.ref, key: true }, `Operator ${run.release} ${outcome}. Set ${companion.label} as well.`, {
-      restsOn: [companion],
-      severity: fails ? undefined : 'warning',
-      fixes,
-    });
+    run.report(
+      'missing-companion',
+      { ...at.ref, key: true },
+      `Operator ${run.release} ${outcome}. Set ${companion.label} as well.`,
+      {
+        restsOn: [companion],
+        severity: fails ? undefined : 'warning',
+        fixes,
+      },
+    );
   const ignoring = (at: Field, companion: Field): string =>
     `ignores ${at.label} without ${companion.label}, and deploys its default image`;
   if (!name.truthy) {
@@ -44,7 +51,9 @@ export function pairedImage(run: Run, prefix: string, fallback: Field, lone: 'fa
   }
   if (lone === 'fails' ? version.defined : version.truthy) return joined`${name}:${version}`;
   const stops = `always adds ${version.label} to ${name.label}. It has no default, so the rollout stops`;
-  report(name, version, lone === 'fails' ? stops : ignoring(name, version), lone === 'fails', () => splitFixes(name, version));
+  report(name, version, lone === 'fails' ? stops : ignoring(name, version), lone === 'fails', () =>
+    splitFixes(name, version),
+  );
   return lone === 'fails' ? run.constant(UNKNOWN) : fallback;
 }
 
@@ -56,7 +65,12 @@ export function chooseImages(run: Run, has: AwxBehaviours): Images {
   const execution = defaultExecutionImage(run.release, has);
   const init = relatedImage(run, 'AWX_INIT_CONTAINER', execution);
   return {
-    awx: pairedImage(run, 'image', relatedImage(run, 'AWX', `quay.io/ansible/awx:${AWX_VERSIONS[run.release]}`), 'fails'),
+    awx: pairedImage(
+      run,
+      'image',
+      relatedImage(run, 'AWX', `quay.io/ansible/awx:${AWX_VERSIONS[run.release]}`),
+      'fails',
+    ),
     redis: pairedImage(run, 'redis_image', relatedImage(run, 'AWX_REDIS', 'docker.io/redis:7'), 'fails'),
     init: pairedImage(run, 'init_container_image', init, has.initImageNeedsBothFields ? 'ignored' : 'fails'),
     controlPlane: firstSet(run.field('control_plane_ee_image')) ?? relatedImage(run, 'CONTROL_PLANE_EE', execution),

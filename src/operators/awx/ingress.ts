@@ -1,6 +1,18 @@
 import type { Fix } from '../../model/problem.ts';
 import { route } from '../common/route.ts';
-import { appendedEntries, bare, block, type Draft, type DraftMap, type Field, fix, member, quoted, setTo, UNKNOWN } from '../toolkit/index.ts';
+import {
+  appendedEntries,
+  bare,
+  block,
+  type Draft,
+  type DraftMap,
+  type Field,
+  fix,
+  member,
+  quoted,
+  setTo,
+  UNKNOWN,
+} from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 
@@ -14,7 +26,11 @@ function annotations(awx: Awx, contour: Field | undefined): Draft {
     awx.run.hits(BUGS.annotationsNeedNewline, { ...field.ref, key: true }, { fixes: () => fixes });
   }
   if (!contour) return whole;
-  return { ...added, 'projectcontour.io/websocket-routes': '/websocket', 'kubernetes.io/ingress.class': contour.causes('contour') };
+  return {
+    ...added,
+    'projectcontour.io/websocket-routes': '/websocket',
+    'kubernetes.io/ingress.class': contour.causes('contour'),
+  };
 }
 
 function websocketPath(awx: Awx, contour: Field): Field {
@@ -55,7 +71,10 @@ function singleHost(awx: Awx, contour: Field | undefined): DraftMap {
   const secret = awx.field('ingress_tls_secret');
   const restsOn = [hostname, awx.field('ingress_hosts')];
   if (contour && hostname.truthy) {
-    run.hits(BUGS.contourWithHostname, contour, { restsOn: restsOn.slice(1), fixes: () => movedToHosts(awx, hostname, secret) });
+    run.hits(BUGS.contourWithHostname, contour, {
+      restsOn: restsOn.slice(1),
+      fixes: () => movedToHosts(awx, hostname, secret),
+    });
   }
   if (secret.truthy && !hostname.truthy) {
     const message = `Operator ${run.release} lists ${hostname.label} as the host of this certificate. It is not set, so the API server refuses the Ingress and the rollout stops. Set ${hostname.label} as well.`;

@@ -12,7 +12,13 @@ function initContainer(awx: Awx, name: string, image: Field, pod: Pod, rest: Dra
   const { has } = awx;
   const sized = has.resourcesOnEveryInit || (pod === 'task' && name === 'init');
   const resources = awx.field(`${has.initResourcesField ? 'init_container' : pod}_resource_requirements`);
-  return { name, image: quoted(image), imagePullPolicy: awx.pullPolicy, resources: sized ? repr(resources) : undefined, ...rest };
+  return {
+    name,
+    image: quoted(image),
+    imagePullPolicy: awx.pullPolicy,
+    resources: sized ? repr(resources) : undefined,
+    ...rest,
+  };
 }
 
 export function trustContainer(awx: Awx, storage: Storage): Draft {
@@ -48,7 +54,11 @@ export function taskInitContainers(awx: Awx, storage: Storage): Draft {
     has.migrationJob &&
       initContainer(awx, 'init-database', images.awx, 'task', {
         command: ['/bin/sh', '-c', 'wait-for-migrations'],
-        volumeMounts: [...storage.settingsMounts('database'), ...(has.trustInitContainer ? storage.trustMounts() : []), storage.sourceMount()],
+        volumeMounts: [
+          ...storage.settingsMounts('database'),
+          ...(has.trustInitContainer ? storage.trustMounts() : []),
+          storage.sourceMount(),
+        ],
       }),
     initContainer(awx, has.migrationJob ? 'init-receptor' : 'init', images.init, 'task', {
       command: shellScript(awx.field('init_container_extra_commands')),
@@ -62,7 +72,8 @@ export function taskInitContainers(awx: Awx, storage: Storage): Draft {
 export function webInitContainers(awx: Awx, storage: Storage): Draft {
   const { has } = awx;
   const commands = awx.field('init_container_extra_commands');
-  const hasOwnWork = storage.secrets.caBundle !== undefined || (has.projectsInWebPod && awx.field('projects_persistence').bool);
+  const hasOwnWork =
+    storage.secrets.caBundle !== undefined || (has.projectsInWebPod && awx.field('projects_persistence').bool);
   const containers = [
     trustContainer(awx, storage),
     (commands.truthy || (hasOwnWork && !has.trustInitContainer)) &&

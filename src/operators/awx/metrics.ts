@@ -5,7 +5,8 @@ import type { Awx } from './context.ts';
 import { renderClaim, type Storage } from './storage.ts';
 
 const option = (awx: Awx, name: string): Field => awx.field(`metrics_utility_${name}`);
-const defaultName = (awx: Awx, suffix: string): string => `${awx.field('deployment_type').text}-metrics-utility${suffix}`;
+const defaultName = (awx: Awx, suffix: string): string =>
+  `${awx.field('deployment_type').text}-metrics-utility${suffix}`;
 const claimName = (awx: Awx): Draft => bare(option(awx, 'pvc_claim').or(defaultName(awx, '')));
 
 function environmentSources(awx: Awx, enabled: Field): Draft {
@@ -39,7 +40,10 @@ function renderCronJob(awx: Awx, storage: Storage, { suffix, enabled, target }: 
     imagePullPolicy: awx.pullPolicy,
     resources: { requests: { memory: '100Mi', cpu: '100m' } },
     command: target ? shellScript() : ['/bin/sh', '-c', 'metrics-utility build_report'],
-    env: target && has.metricsShipTarget ? [{ name: 'METRICS_UTILITY_SHIP_TARGET', value: doubleQuoted(target) }] : undefined,
+    env:
+      target && has.metricsShipTarget
+        ? [{ name: 'METRICS_UTILITY_SHIP_TARGET', value: doubleQuoted(target) }]
+        : undefined,
     envFrom: environmentSources(awx, enabled),
     volumeMounts: [
       stores && { name: volume, mountPath: '/metrics-utility', readOnly: false },
@@ -78,7 +82,13 @@ export function renderMetrics(awx: Awx, storage: Storage): void {
   if (enabled.bool) {
     const target = chosenTarget.or('directory');
     if (target.text === 'directory' || target.unknown) {
-      renderClaim(awx, claimName(awx), 'ReadWriteOnce', option(awx, 'pvc_claim_size'), option(awx, 'pvc_claim_storage_class'));
+      renderClaim(
+        awx,
+        claimName(awx),
+        'ReadWriteOnce',
+        option(awx, 'pvc_claim_size'),
+        option(awx, 'pvc_claim_storage_class'),
+      );
     } else if (!option(awx, 'pvc_claim').defined) run.hits(BUGS.metricsClaimMissing, target);
     renderCronJob(awx, storage, { suffix: 'gather', enabled, target });
     renderCronJob(awx, storage, { suffix: 'report', enabled });

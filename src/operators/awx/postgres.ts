@@ -1,6 +1,18 @@
 import { posix } from 'node:path';
 import { relatedImage, shellScript } from '../common/pod.ts';
-import { appendedItems, bare, block, type Draft, type DraftMap, type Field, fix, quoted, repr, setTo, structure } from '../toolkit/index.ts';
+import {
+  appendedItems,
+  bare,
+  block,
+  type Draft,
+  type DraftMap,
+  type Field,
+  fix,
+  quoted,
+  repr,
+  setTo,
+  structure,
+} from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 import { pairedImage } from './images.ts';
@@ -28,7 +40,11 @@ function volumeMounts(awx: Awx): Draft {
   // Python's dirname, unlike Node's, takes a final slash for the last separator.
   const parent = path.unknown ? path.text : path.text.replace(/\/*[^/]*$/, '');
   return [
-    { name: postgresName(awx), mountPath: quoted(path.derive(parent)), subPath: quoted(path.derive(posix.basename(parent))) },
+    {
+      name: postgresName(awx),
+      mountPath: quoted(path.derive(parent)),
+      subPath: quoted(path.derive(posix.basename(parent))),
+    },
     ...extraMounts(awx),
   ];
 }
@@ -53,7 +69,8 @@ function environment(awx: Awx, database: Database): Draft {
 }
 
 function initContainers(awx: Awx, image: Draft): Draft {
-  if (!awx.has.postgresInitContainer || awx.onOpenShift || !awx.field('postgres_data_volume_init').truthy) return undefined;
+  if (!awx.has.postgresInitContainer || awx.onOpenShift || !awx.field('postgres_data_volume_init').truthy)
+    return undefined;
   const resources = awx.field('postgres_init_container_resource_requirements');
   return [
     {
@@ -70,7 +87,11 @@ function initContainers(awx: Awx, image: Draft): Draft {
 
 function podSpec(awx: Awx, database: Database): DraftMap {
   const { has, run } = awx;
-  const fallback = relatedImage(run, 'AWX_POSTGRES', has.postgres15 ? 'quay.io/sclorg/postgresql-15-c9s:latest' : 'postgres:13');
+  const fallback = relatedImage(
+    run,
+    'AWX_POSTGRES',
+    has.postgres15 ? 'quay.io/sclorg/postgresql-15-c9s:latest' : 'postgres:13',
+  );
   const image = pairedImage(run, 'postgres_image', fallback, 'ignored');
   const args = awx.field('postgres_extra_args');
   const security = awx.field('postgres_security_context_settings');
@@ -128,7 +149,10 @@ export function renderPostgres(awx: Awx, database: Database): void {
   };
   const identity = { ...selector, 'app.kubernetes.io/part-of': awx.name };
   const labels = { ...awx.additionalLabels, ...identity };
-  const metadata = awx.metadata(`${awx.name}-${postgres}`, { ...labels, 'app.kubernetes.io/operator-version': awx.run.release });
+  const metadata = awx.metadata(`${awx.name}-${postgres}`, {
+    ...labels,
+    'app.kubernetes.io/operator-version': awx.run.release,
+  });
   awx.run.emit({
     apiVersion: 'apps/v1',
     kind: 'StatefulSet',

@@ -115,6 +115,8 @@ export function renderReceptorSecrets(awx: Awx): void {
   const { secrets } = awx.run.installation;
   const authority = `${awx.name}-receptor-ca`;
   const signing = `${awx.name}-receptor-work-signing`;
-  if (!secrets.has(authority)) emitSecret(awx, authority, { 'tls.crt': UNKNOWN, 'tls.key': UNKNOWN }, 'kubernetes.io/tls');
-  if (!secrets.has(signing)) emitSecret(awx, signing, { 'work-private-key.pem': UNKNOWN, 'work-public-key.pem': UNKNOWN });
+  if (!secrets.has(authority))
+    emitSecret(awx, authority, { 'tls.crt': UNKNOWN, 'tls.key': UNKNOWN }, 'kubernetes.io/tls');
+  if (!secrets.has(signing))
+    emitSecret(awx, signing, { 'work-private-key.pem': UNKNOWN, 'work-public-key.pem': UNKNOWN });
 }

@@ -2,7 +2,12 @@ import { appendedEntries, bare, block, type Draft, type DraftMap, fix } from '..
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 
-const port = (name: string, number: Draft, targetPort = 8052): DraftMap => ({ name, port: number, protocol: 'TCP', targetPort });
+const port = (name: string, number: Draft, targetPort = 8052): DraftMap => ({
+  name,
+  port: number,
+  protocol: 'TCP',
+  targetPort,
+});
 
 function loadBalancer(awx: Awx, passthrough: Draft): DraftMap {
   const address = awx.field('loadbalancer_ip');
@@ -20,7 +25,10 @@ function loadBalancer(awx: Awx, passthrough: Draft): DraftMap {
 function nodePort(awx: Awx, passthrough: Draft): DraftMap {
   const given = awx.field('nodeport_port');
   const number = awx.has.automaticNodePort ? given : given.or(30080);
-  return { type: 'NodePort', ports: [{ ...port('http', 80), nodePort: number.defined ? bare(number) : undefined }, passthrough] };
+  return {
+    type: 'NodePort',
+    ports: [{ ...port('http', 80), nodePort: number.defined ? bare(number) : undefined }, passthrough],
+  };
 }
 
 function clusterIp(awx: Awx, passthrough: Draft): DraftMap {

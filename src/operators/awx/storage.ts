@@ -1,11 +1,25 @@
-import { bare, type Draft, type DraftMap, doubleQuoted, type Field, member, quoted, UNKNOWN } from '../toolkit/index.ts';
+import {
+  bare,
+  type Draft,
+  type DraftMap,
+  doubleQuoted,
+  type Field,
+  member,
+  quoted,
+  UNKNOWN,
+} from '../toolkit/index.ts';
 import type { Awx } from './context.ts';
 import type { Secrets } from './secrets.ts';
 
 const TRUST_STORE = 'ca-trust-extracted';
 const CREDENTIAL_FILES = ['credentials.py', 'ldap.py', 'execution_environments.py'] as const;
 
-const file = (name: Draft, mountPath: Draft, subPath: Draft): DraftMap => ({ name, mountPath, subPath, readOnly: true });
+const file = (name: Draft, mountPath: Draft, subPath: Draft): DraftMap => ({
+  name,
+  mountPath,
+  subPath,
+  readOnly: true,
+});
 const sameName = (key: Draft): DraftMap => ({ key, path: key });
 
 /** One ConfigMap or Secret key from `extra_settings_files`. */
@@ -74,7 +88,9 @@ export class Storage {
       ),
       withSecretKey && file(this.secretKey, '/etc/tower/SECRET_KEY', 'SECRET_KEY'),
       this.fileMount('settings', '/etc/tower/settings.py', 'settings.py'),
-      ...this.files.map(({ volume, key }) => file(volume, doubleQuoted(key.derive(`/etc/tower/conf.d/${key.text}`)), bare(key))),
+      ...this.files.map(({ volume, key }) =>
+        file(volume, doubleQuoted(key.derive(`/etc/tower/conf.d/${key.text}`)), bare(key)),
+      ),
     ];
   }
 
@@ -82,7 +98,10 @@ export class Storage {
     const items = CREDENTIAL_FILES.slice(0, credentials === 'all' ? undefined : 1).map(sameName);
     return [
       { name: `${this.name}-application-credentials`, secret: { secretName: `${this.name}-app-credentials`, items } },
-      withSecretKey && { name: this.secretKey, secret: { secretName: this.secretKey, items: [{ key: 'secret_key', path: 'SECRET_KEY' }] } },
+      withSecretKey && {
+        name: this.secretKey,
+        secret: { secretName: this.secretKey, items: [{ key: 'secret_key', path: 'SECRET_KEY' }] },
+      },
       this.fromConfigMap('settings', 'settings', 'settings.py'),
       ...this.files.map(({ volume, source }) => ({ name: volume, ...source })),
     ];
@@ -92,13 +111,18 @@ export class Storage {
   trustMounts(extracts = !this.awx.has.trustInitContainer): Draft[] {
     if (!this.secrets.caBundle) return [];
     const store = { name: TRUST_STORE, mountPath: '/etc/pki/ca-trust/extracted' };
-    return extracts ? [store, this.fileMount('bundle-cacert', '/etc/pki/ca-trust/source/anchors/bundle-ca.crt', 'bundle-ca.crt')] : [store];
+    return extracts
+      ? [store, this.fileMount('bundle-cacert', '/etc/pki/ca-trust/source/anchors/bundle-ca.crt', 'bundle-ca.crt')]
+      : [store];
   }
 
   trustVolumes(): Draft[] {
     const { caBundle } = this.secrets;
     if (!caBundle) return [];
-    return [{ name: TRUST_STORE, emptyDir: {} }, this.fromSecret('bundle-cacert', caBundle, [sameName('bundle-ca.crt')])];
+    return [
+      { name: TRUST_STORE, emptyDir: {} },
+      this.fromSecret('bundle-cacert', caBundle, [sameName('bundle-ca.crt')]),
+    ];
   }
 
   /** The certificates that only the web container mounts, though every Deployment declares them. */
@@ -174,5 +198,11 @@ export function renderClaim(awx: Awx, name: Draft, accessMode: Draft, size: Fiel
 export function renderProjectsClaim(awx: Awx): void {
   if (!awx.field('projects_persistence').bool || awx.field('projects_existing_claim').truthy) return;
   const accessMode = bare(awx.field('projects_storage_access_mode'));
-  renderClaim(awx, `${awx.name}-projects-claim`, accessMode, awx.field('projects_storage_size'), awx.field('projects_storage_class'));
+  renderClaim(
+    awx,
+    `${awx.name}-projects-claim`,
+    accessMode,
+    awx.field('projects_storage_size'),
+    awx.field('projects_storage_class'),
+  );
 }

@@ -10,7 +10,8 @@ export function terminatesGracefully(awx: Awx): boolean {
   return awx.has.gracefulTermination && awx.field('termination_grace_period_seconds').defined;
 }
 
-const scriptsName = (awx: Awx): Draft => quoted(joined`${awx.run.constant(awx.name)}-${awx.field('deployment_type')}-pre-stop-scripts`);
+const scriptsName = (awx: Awx): Draft =>
+  quoted(joined`${awx.run.constant(awx.name)}-${awx.field('deployment_type')}-pre-stop-scripts`);
 
 export function terminationMounts(awx: Awx): Draft[] {
   if (!terminatesGracefully(awx)) return [];
@@ -28,8 +29,11 @@ export function terminationVolumes(awx: Awx): Draft[] {
   ];
 }
 
-export function terminationHook(awx: Awx, script: 'master' | 'waiter'): Draft {
-  return terminatesGracefully(awx) ? { preStop: { exec: { command: ['bash', `${SCRIPTS}/termination-${script}`] } } } : undefined;
+/** Redis cannot write to its main process's output, so its hook needs a line of shell around the script. */
+export function terminationHook(awx: Awx, script: 'master' | 'waiter' | 'redis'): Draft {
+  if (!terminatesGracefully(awx)) return undefined;
+  const run = script === 'redis' ? ['-c', withOwnLines()] : [`${SCRIPTS}/termination-${script}`];
+  return { preStop: { exec: { command: ['bash', ...run] } } };
 }
 
 export function renderTerminationScripts(awx: Awx): void {

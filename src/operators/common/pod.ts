@@ -29,7 +29,7 @@ export function relatedImage(run: Run, suffix: string, fallback: string): Field 
 /** Stands for a script or a file of the operator's own, followed by the lines that the user's fields add to it. */
 export function withOwnLines(...added: readonly (Field | false | undefined)[]): Draft {
   const heading = "# The operator's own lines are not shown.\n";
-  const [first, ...others] = added.filter((line): line is Field => Boolean(line && line.peek));
+  const [first, ...others] = added.filter((line): line is Field => line !== false && Boolean(line?.peek));
   if (!first) return heading;
   const lines = [first, ...others].map((line) => `${line.text.trimEnd()}\n`);
   return first.derive(heading + lines.join(''), ...others).linked();

@@ -61,8 +61,14 @@ function podSpec(run: Run): DraftMap {
     ...(has.scheduling && scheduling(run, [''])),
     volumes: [
       { name: `${name}-receptor-tls` },
-      { name: `${name}-receptor-ca`, secret: { defaultMode: 0o644, secretName: bare(joined`${run.field('deployment_name')}-receptor-ca`) } },
-      { name: config, configMap: { name: config, defaultMode: 0o644, items: [{ key: 'receptor_conf', path: 'receptor.conf' }] } },
+      {
+        name: `${name}-receptor-ca`,
+        secret: { defaultMode: 0o644, secretName: bare(joined`${run.field('deployment_name')}-receptor-ca`) },
+      },
+      {
+        name: config,
+        configMap: { name: config, defaultMode: 0o644, items: [{ key: 'receptor_conf', path: 'receptor.conf' }] },
+      },
     ],
   };
 }

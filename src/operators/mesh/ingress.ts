@@ -1,4 +1,15 @@
-import { appendedEntries, bare, block, type DraftMap, type Field, fix, joined, quoted, type Run, setTo } from '../toolkit/index.ts';
+import {
+  appendedEntries,
+  bare,
+  block,
+  type DraftMap,
+  type Field,
+  fix,
+  joined,
+  quoted,
+  type Run,
+  setTo,
+} from '../toolkit/index.ts';
 import { BUGS, behavioursOf } from './releases.ts';
 
 export const MESH_PORT = 27199;
@@ -11,8 +22,11 @@ function ingress(run: Run): DraftMap {
   const className = run.field('ingress_class_name');
   const controller = run.field('ingress_controller');
   const nginx = controller.lower === 'nginx';
-  if (nginx && given.truthy) run.hits(BUGS.nginxAnnotationIndent, { ...given.ref, key: true }, { restsOn: [controller] });
-  const annotations = nginx ? { ...appendedEntries(given), 'nginx.ingress.kubernetes.io/ssl-passthrough': 'true' } : block(given, 'map');
+  if (nginx && given.truthy)
+    run.hits(BUGS.nginxAnnotationIndent, { ...given.ref, key: true }, { restsOn: [controller] });
+  const annotations = nginx
+    ? { ...appendedEntries(given), 'nginx.ingress.kubernetes.io/ssl-passthrough': 'true' }
+    : block(given, 'map');
   const backend = { service: { name, port: { number: MESH_PORT } } };
   return {
     apiVersion: quoted(run.field('ingress_api_version')),
@@ -20,7 +34,12 @@ function ingress(run: Run): DraftMap {
     metadata: { name, namespace, annotations },
     spec: {
       ingressClassName: className.truthy ? quoted(className) : undefined,
-      rules: [{ host: hostOf(run).truthy ? bare(hostOf(run)) : undefined, http: { paths: [{ path: '/', pathType: 'Prefix', backend }] } }],
+      rules: [
+        {
+          host: hostOf(run).truthy ? bare(hostOf(run)) : undefined,
+          http: { paths: [{ path: '/', pathType: 'Prefix', backend }] },
+        },
+      ],
     },
   };
 }
@@ -31,7 +50,10 @@ function traefikRoute(run: Run, type: Field): DraftMap {
   if (apiVersion.text.startsWith('networking.k8s.io/')) {
     const message = `Operator ${run.release} creates the IngressRouteTCP under ${apiVersion.label}, and Kubernetes' own group has no such kind, so the rollout stops. Set it to Traefik's, such as \`traefik.io/v1alpha1\`.`;
     const fixes = [fix(`Set ${apiVersion.label}`, setTo(apiVersion, 'traefik.io/v1alpha1'))];
-    run.report('missing-companion', apiVersion.written ? apiVersion : type, message, { restsOn: [apiVersion], fixes: () => fixes });
+    run.report('missing-companion', apiVersion.written ? apiVersion : type, message, {
+      restsOn: [apiVersion],
+      fixes: () => fixes,
+    });
   }
   return {
     apiVersion: quoted(apiVersion),
@@ -39,7 +61,12 @@ function traefikRoute(run: Run, type: Field): DraftMap {
     metadata: { name, namespace, annotations: block(run.field('ingress_annotations'), 'map') },
     spec: {
       entryPoints: ['websecure'],
-      routes: [{ services: [{ name, port: MESH_PORT }], match: hostOf(run).truthy ? bare(joined`HostSNI(\`${hostOf(run)}\`)`) : undefined }],
+      routes: [
+        {
+          services: [{ name, port: MESH_PORT }],
+          match: hostOf(run).truthy ? bare(joined`HostSNI(\`${hostOf(run)}\`)`) : undefined,
+        },
+      ],
       tls: { passthrough: true },
     },
   };
@@ -83,5 +110,8 @@ export function renderMeshEntrance(run: Run): void {
   const message = `Operator ${run.release} registers ${host.label} as the address of this hop node, and can look one up only for an OpenShift Route. It is not set, so the rollout stops. Set it.`;
   // With no type at all, the resource is right for OpenShift, which the repository may just not have declared.
   const severity = type.written ? undefined : 'warning';
-  run.report('missing-companion', type.written ? type : run.field('deployment_name'), message, { restsOn: [host, type], severity });
+  run.report('missing-companion', type.written ? type : run.field('deployment_name'), message, {
+    restsOn: [host, type],
+    severity,
+  });
 }

@@ -11,7 +11,9 @@ export function pythonRepr(value: Value | undefined): string {
   if (isList(value)) return `[${value.map(pythonRepr).join(', ')}]`;
   if (isMap(value)) {
     // The API server hands the keys over in order.
-    const entries = Object.keys(value).sort().map((key) => `${pythonRepr(key)}: ${pythonRepr(value[key])}`);
+    const entries = Object.keys(value)
+      .sort()
+      .map((key) => `${pythonRepr(key)}: ${pythonRepr(value[key])}`);
     return `{${entries.join(', ')}}`;
   }
   if (typeof value === 'boolean') return value ? 'True' : 'False';

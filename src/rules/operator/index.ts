@@ -1,3 +1,6 @@
 import type { Rule } from '../../model/rule.ts';
+import { FAILURE_RULES } from './failures.ts';
+import { SILENT_RULES } from './silent.ts';
 
-export const OPERATOR_RULES: readonly Rule[] = [];
+/** The rules that rendering raises, for both operators. */
+export const OPERATOR_RULES: readonly Rule[] = [...FAILURE_RULES, ...SILENT_RULES];
