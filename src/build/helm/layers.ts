@@ -1,0 +1,68 @@
+import type { MapNode, Node, Origin, Ref } from '../../model/node.ts';
+import { isPlaceholder } from '../../model/placeholder.ts';
+import { code } from '../../model/wording.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import type { Dialect } from '../../yaml/dialect.ts';
+import { type ParsedYaml, parseEmbedded } from '../../yaml/parse.ts';
+import { isIgnored } from '../ignored.ts';
+import { fileOf, rootOf } from '../nodes.ts';
+import { combine, NOTHING, type Output } from '../output.ts';
+import { within } from '../paths.ts';
+import { syntaxFaults } from '../syntax.ts';
+import type { HelmRelease, LocalChart, RemoteChart } from './release.ts';
+import { renderRelease } from './render.ts';
+import { mergeValues, setValue } from './values.ts';
+
+/** Gathers one release's values, lowest precedence first, and notes those that cannot be read. */
+export class ValueLayers {
+  values: MapNode | undefined;
+  partial = false;
+  private readonly faults: Output[] = [];
+
+  constructor(private readonly workspace: Workspace) {}
+
+  add(node: Node | undefined): void {
+    if (node?.type !== 'scalar' || typeof node.value !== 'string') this.values = mergeValues(this.values, node);
+    else this.addParsed(parseEmbedded(node, 'kubectl'));
+  }
+
+  addParsed(parsed: ParsedYaml): void {
+    this.partial ||= parsed.error !== undefined;
+    this.faults.push(syntaxFaults(parsed, 'kubectl'));
+    for (const document of parsed.documents) {
+      if (isPlaceholder(document.value))
+        this.addUnreadable(rootOf(document), 'its Helm values are encrypted or filled in later');
+      this.values = mergeValues(this.values, document);
+    }
+  }
+
+  /** `at` names the file. The real tool stops if it is missing. */
+  addFile(directory: string, name: string, at: Ref, dialect: Dialect = 'kubectl'): void {
+    if (/^[\w+-]+:\/\//.test(name) || isPlaceholder(name) || name.includes('{{')) {
+      this.addUnreadable(at, `the values file ${code(name)} is remote, encrypted or chosen at deployment`);
+      return;
+    }
+    const path = within(directory, name);
+    const parsed = path === undefined ? undefined : this.workspace.yaml(path, dialect);
+    if (parsed) this.addParsed(parsed);
+    else {
+      const isMistake = path === undefined || !isIgnored(this.workspace, path, '.gitignore');
+      this.addUnreadable(at, `the values file ${code(name)} is not in the repository`, isMistake);
+    }
+  }
+
+  addUnreadable(at: Ref, reason: string, stopsTheTool = false): void {
+    this.partial = true;
+    this.faults.push({ ...NOTHING, gaps: [{ file: fileOf(at), reason, ...(stopsTheTool && { failsAt: at }) }] });
+  }
+
+  set(name: string, node: Node, key: Origin): void {
+    this.values = setValue(this.values, name, node, key);
+  }
+
+  /** Empty for a chart that has nothing to do with AWX or EDA, whatever is wrong with its values. */
+  render(chart: RemoteChart | LocalChart, release: Omit<HelmRelease, 'values' | 'partial'>): Output {
+    const output = renderRelease(this.workspace, chart, { ...release, values: this.values, partial: this.partial });
+    return output ? combine([output, ...this.faults]) : NOTHING;
+  }
+}

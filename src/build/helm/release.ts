@@ -1,0 +1,55 @@
+import type { Pin } from '../../model/build.ts';
+import { below, type MapNode, type Node, type Ref } from '../../model/node.ts';
+import type { Path } from '../../model/value.ts';
+import type { Dialect } from '../../yaml/dialect.ts';
+import { spellingOf } from '../../yaml/resolve.ts';
+import { nodeOf, textIn, valueIn } from '../nodes.ts';
+
+/** A chart that the deployment tool downloads. It is never fetched here. */
+export interface RemoteChart {
+  readonly name: string;
+  readonly version?: Pin;
+  readonly repository?: Pin;
+}
+
+export interface LocalChart {
+  readonly directory: string;
+}
+
+/** One use of a chart, whichever tool asks for it. */
+export interface HelmRelease {
+  /** The line that names the chart. What the chart adds on its own is blamed on it. */
+  readonly at: Ref;
+  readonly name: string;
+  readonly namespace: Node | undefined;
+  /** What the user supplies, merged, without the chart's defaults. */
+  readonly values: MapNode | undefined;
+  /** More values may arrive from where the repository does not show, such as a command line or an encrypted Secret. */
+  readonly partial: boolean;
+  /** Plain Helm installs CRDs once and never upgrades them. */
+  readonly upgradesCrds: boolean;
+  /** How the chart's output is read. Default: `kubectl`. */
+  readonly dialect?: Dialect;
+}
+
+/** Stands for a value that only the real deployment knows. Later stages take it for a placeholder. */
+export const UNKNOWN = '<unknown>';
+
+/** A number is taken as it is spelled, so that `2.10` stays `2.10`. */
+export function pinIn(ref: Ref, ...steps: Path): Pin | undefined {
+  const at = below(ref, ...steps);
+  const text = typeof valueIn(at) === 'number' ? spellingOf(at) : textIn(at);
+  return text ? { text, at } : undefined;
+}
+
+/** The first of the fields that names a namespace. */
+export function namespaceIn(...fields: readonly Ref[]): Node | undefined {
+  const field = fields.find((each) => textIn(each));
+  return field && nodeOf(field);
+}
+
+/** The chart in a file such as `awx-operator-3.2.1.tgz`. */
+export function archivedChart(fileName: string, at: Ref): RemoteChart | undefined {
+  const [, name, text] = /^(.+?)-(v?\d+\.\d+\.\d+.*)\.tgz$/.exec(fileName) ?? [];
+  return name && text ? { name, version: { text, at } } : undefined;
+}

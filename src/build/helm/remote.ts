@@ -1,0 +1,46 @@
+import type { Node } from '../../model/node.ts';
+import { code } from '../../model/wording.ts';
+import { fileOf } from '../nodes.ts';
+import { combine, notChecked, type Output } from '../output.ts';
+import { listedObjects } from './listed-objects.ts';
+import { renderOfficialChart } from './official/render.ts';
+import { OFFICIAL_CHART } from './official/versions.ts';
+import type { HelmRelease, RemoteChart } from './release.ts';
+
+const OUR_API = /^\s*(?:apiVersion:\s*["']?)?(?:awx|eda)\.ansible\.com\/v\d/m;
+const OUR_NAME = /(?:^|-)(?:awx|eda-server)(?:-|$)/;
+
+function isObject(node: Node): boolean {
+  if (node.type === 'map') return node.entries.has('apiVersion') && node.entries.has('kind');
+  return typeof node.value === 'string' && /^\s*apiVersion:/m.test(node.value) && /^\s*kind:/m.test(node.value);
+}
+
+function isOurs(node: Node): boolean {
+  const text = node.type === 'map' ? node.value.apiVersion : node.value;
+  return typeof text === 'string' && OUR_API.test(text);
+}
+
+/** The whole Kubernetes objects among a chart's values, such as the `resources` of a "raw" chart. */
+function spelledObjects(node: Node): Node[] {
+  if (isObject(node)) return [node];
+  if (node.type === 'scalar') return [];
+  return (node.type === 'list' ? node.items : Array.from(node.entries.values(), (entry) => entry.node)).flatMap(
+    spelledObjects,
+  );
+}
+
+/**
+ * The official chart is modelled. Of any other, only the objects that its values spell out are known.
+ * `readElsewhere` is template text that may read the same values.
+ */
+export function renderRemoteChart(chart: RemoteChart, release: HelmRelease, readElsewhere = ''): Output | undefined {
+  if (chart.name === OFFICIAL_CHART) return renderOfficialChart(chart, release, readElsewhere);
+  const objects = release.values ? spelledObjects(release.values) : [];
+  const supportsUs =
+    /\braw\b/.test(chart.name) && /\bawx|\beda\b/i.test(JSON.stringify(objects.map((each) => each.value)));
+  if (supportsUs || objects.some(isOurs))
+    return combine(objects.map((each) => listedObjects(each, release, release.values)));
+  if (!OUR_NAME.test(chart.name)) return undefined;
+  const reason = `chart ${code(chart.name)} is neither the official chart nor in the repository`;
+  return notChecked(fileOf(release.at), reason);
+}

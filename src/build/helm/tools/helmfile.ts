@@ -1,0 +1,82 @@
+import { below, type Ref, type Source } from '../../../model/node.ts';
+import { code } from '../../../model/wording.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+import { originOf } from '../../../yaml/resolve.ts';
+import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../nodes.ts';
+import { combine, NOTHING, notChecked, type Output } from '../../output.ts';
+import { baseName, childOf, directoryOf, within } from '../../paths.ts';
+import { ValueLayers } from '../layers.ts';
+import { type LocalChart, namespaceIn, pinIn, type RemoteChart, UNKNOWN } from '../release.ts';
+import { outlineTemplate } from '../template-text.ts';
+import { settingNode } from '../values.ts';
+
+export function isHelmfile(path: string): boolean {
+  return /(?:^|\/)helmfile(?:\.d\/)?[^/]*\.ya?ml(?:\.gotmpl)?$/.test(path);
+}
+
+function chartOf(
+  workspace: Workspace,
+  release: Ref,
+  repositories: readonly Ref[],
+  here: string,
+): RemoteChart | LocalChart {
+  const written = textIn(release, 'chart') ?? '';
+  const directory = within(here, written);
+  if (written && directory && workspace.has(childOf(directory, 'Chart.yaml'))) return { directory };
+  const repository = repositories.find((each) => textIn(each, 'name') === directoryOf(written));
+  return {
+    name: baseName(written),
+    version: pinIn(release, 'version'),
+    repository: repository && pinIn(repository, 'url'),
+  };
+}
+
+function layersOf(workspace: Workspace, release: Ref, here: string): ValueLayers {
+  const layers = new ValueLayers(workspace);
+  for (const at of itemsIn(release, 'values')) {
+    const name = textIn(at);
+    const template = name?.endsWith('.gotmpl') ? workspace.source(within(here, name) ?? '') : undefined;
+    const outline = template && outlineTemplate(template, () => UNKNOWN);
+    if (!name) layers.add(nodeOf(at));
+    else if (!outline) layers.addFile(here, name, at);
+    else if (outline.faithful) for (const document of outline.documents) layers.add(document);
+    else layers.addUnreadable(at, `the values file ${code(name)} is a template with logic`);
+  }
+  for (const setting of itemsIn(release, 'set')) {
+    const key = originOf(below(setting, 'name'));
+    const value = nodeOf(setting, 'value');
+    layers.set(
+      textIn(setting, 'name') ?? '',
+      settingNode(String(value?.value ?? UNKNOWN), value?.origin ?? key, false),
+      key,
+    );
+  }
+  // Environments, inherited templates and secrets can all add more.
+  layers.partial = true;
+  return layers;
+}
+
+/** Renders the releases of a helmfile as far as they can be read without running its templates. */
+export function renderHelmfile(workspace: Workspace, source: Source): Output {
+  const { documents, faithful } = outlineTemplate(source, () => UNKNOWN);
+  const roots = documents.map(rootOf);
+  const repositories = roots.flatMap((root) => itemsIn(root, 'repositories'));
+  const here = directoryOf(source.file);
+  const releases = roots
+    .flatMap((root) => itemsIn(root, 'releases'))
+    .filter((each) => valueIn(each, 'installed') !== false);
+  if (!faithful) {
+    const isOurs = /awx-operator|(?:awx|eda)\.ansible\.com/.test(source.text);
+    return isOurs ? notChecked(source.file, 'it is a helmfile whose templates have logic') : NOTHING;
+  }
+  return combine(
+    releases.map((release) =>
+      layersOf(workspace, release, here).render(chartOf(workspace, release, repositories, here), {
+        at: below(release, 'chart'),
+        name: textIn(release, 'name') ?? '',
+        namespace: namespaceIn(below(release, 'namespace')),
+        upgradesCrds: false,
+      }),
+    ),
+  );
+}
