@@ -28,23 +28,17 @@ const TAG = /^\w[\w.-]{0,127}$/;
 const DIGEST = /^(?:sha256:[\da-f]{64}|sha384:[\da-f]{96}|sha512:[\da-f]{128})$/;
 const MAX_REPOSITORY_LENGTH = 255;
 
-/** Why no node could pull this reference, and which part is to blame. The API server does not check this. */
-export function imageFlaw(reference: string): { part: keyof ImageReference; reason: string } | undefined {
+/** Why no node could pull this reference. The API server does not check that. */
+export function imageFlaw(reference: string): string | undefined {
   const { name, tag, digest } = splitImage(reference);
-  if (name.includes('://')) return { part: 'name', reason: 'an image name has no scheme such as `https://`' };
+  if (name.includes('://')) return 'an image name has no scheme such as `https://`';
   const components = name.split('/');
   if (components.length > 1 && REGISTRY.test(components[0] ?? '')) components.shift();
   if (components.join('/').length > MAX_REPOSITORY_LENGTH || !components.every((part) => COMPONENT.test(part))) {
-    return { part: 'name', reason: 'a repository name has only lower-case letters, digits and single separators' };
+    return 'a repository name has only lower-case letters, digits and single separators';
   }
-  if (tag?.includes(':')) {
-    return /^sha\d+:/.test(tag)
-      ? { part: 'tag', reason: 'a digest must follow `@`, and here it stands in the place of a tag' }
-      : { part: 'name', reason: 'it has two tags' };
-  }
-  if (tag !== undefined && !TAG.test(tag)) {
-    return { part: 'tag', reason: 'a tag is 1 to 128 letters, digits, `_`, `.` and `-`' };
-  }
+  if (tag?.includes(':')) return /^sha\d+:/.test(tag) ? 'a digest must follow `@`, not `:`' : 'it has two tags';
+  if (tag !== undefined && !TAG.test(tag)) return 'a tag is 1 to 128 letters, digits, `_`, `.` and `-`';
   if (digest === undefined || DIGEST.test(digest)) return undefined;
-  return { part: 'digest', reason: 'a digest is `sha256:` and 64 hexadecimal digits, with nothing after them' };
+  return 'a digest is `sha256:` and 64 hexadecimal digits, with nothing after them';
 }

@@ -29,7 +29,7 @@ export function checkVolumeName(volume: Field, containers: readonly Field[]): vo
   const uses = [volume, ...mounts.filter((mount) => mount.text('name') === name)];
   const repairs = (DNS_LABEL.repair?.(name) ?? []).map(
     (meant): Repair => ({
-      title: `Rename the volume to ${code(meant)}${uses.length > 1 ? ', in its mounts too' : ''}`,
+      title: `Rename the volume to ${code(meant)} wherever it is named`,
       edits: uses.map((use) => ({ op: 'set', path: use.path('name'), value: meant })),
     }),
   );

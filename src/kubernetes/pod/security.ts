@@ -55,7 +55,7 @@ export function checkPodSecurity(context: Field): void {
   context.matchIfSet('supplementalGroupsPolicy', GROUPS_POLICY);
   context.matchIfSet('seLinuxChangePolicy', SELINUX_CHANGE);
   if (context.text('seLinuxChangePolicy') === 'MountOption') {
-    context.refuse('seLinuxChangePolicy', 'be `Recursive`', { versions: { before: '1.36' } });
+    context.refuse('seLinuxChangePolicy', 'be `Recursive`', { versions: { before: '1.37' } });
   }
   const sysctls = context.items('sysctls');
   for (const sysctl of sysctls) sysctl.match('name', SYSCTL);

@@ -1,0 +1,53 @@
+import { DNS_SUBDOMAIN } from '../../kubernetes/names.ts';
+import type { Edit, Violation } from '../../kubernetes/violation.ts';
+import type { Ref } from '../../model/node.ts';
+import type { Change, Fix } from '../../model/problem.ts';
+import type { RenderedObject } from '../../model/rendering.ts';
+import { resolve } from '../../yaml/resolve.ts';
+import { retypingFixes, variableFixes } from './retype.ts';
+import { verbatimSource } from './trace.ts';
+
+export interface Occurrence {
+  readonly violation: Violation;
+  readonly object: RenderedObject;
+}
+
+/** Another name in such a field would mean another Secret, even if it is a volume's name too. */
+function namesSecret(at: Ref): boolean {
+  const { value } = resolve(at).node;
+  return String(at.path.at(-1)).endsWith('_secret') && typeof value === 'string' && !DNS_SUBDOMAIN.flaw(value);
+}
+
+function changeFor(edit: Edit, object: RenderedObject): Change | undefined {
+  const at = verbatimSource(object, edit.path);
+  if (!at || namesSecret(at)) return undefined;
+  if (edit.op === 'set') return { op: 'set', at, value: edit.value };
+  // A key that the operator chose, or rewrote, is not the user's to change.
+  if (at.path.at(-1) !== edit.path.at(-1)) return undefined;
+  return edit.op === 'remove' ? { op: 'remove', at } : { op: 'rename', at, to: edit.to };
+}
+
+function typeFixes({ violation: { path, key, expected, outcome }, object }: Occurrence): Fix[] {
+  const at = expected && verbatimSource(object, path);
+  if (!at) return [];
+  if (!key) return retypingFixes(at, expected);
+  return outcome === 'refused' && expected.kind === 'struct' && expected.name === 'EnvVar' ? variableFixes(at) : [];
+}
+
+/** Fixes for one mistake. A repair takes in its edits from every object, as when only one of them mounts a volume. */
+export function fixesFor(occurrences: readonly Occurrence[]): Fix[] {
+  const [first] = occurrences;
+  if (!first) return [];
+  const repaired = (first.violation.repairs ?? []).flatMap(({ title }): Fix[] => {
+    const changes = new Map<string, Change>();
+    for (const { violation, object } of occurrences) {
+      for (const edit of violation.repairs?.find((repair) => repair.title === title)?.edits ?? []) {
+        const change = changeFor(edit, object);
+        if (!change || change.op === 'splice') return [];
+        changes.set(JSON.stringify(change.at.path), change);
+      }
+    }
+    return [{ title, changes: [...changes.values()] }];
+  });
+  return [...repaired, ...typeFixes(first)];
+}

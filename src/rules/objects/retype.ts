@@ -1,0 +1,99 @@
+import { repairBoolean, repairInteger, repairPairs, repairQuantity } from '../../kubernetes/repairs.ts';
+import type { Struct, Type } from '../../kubernetes/types.ts';
+import { below, type Ref } from '../../model/node.ts';
+import type { Fix } from '../../model/problem.ts';
+import { isList, isMap, type Value, type ValueMap } from '../../model/value.ts';
+import { code } from '../../model/wording.ts';
+import { resolvePlain } from '../../yaml/dialect.ts';
+import { resolve, spellingOf } from '../../yaml/resolve.ts';
+
+// Fixes for a value of the wrong type. They work on the user's text, so that `1.10` or `yes` keeps its spelling.
+
+/** Structures that people write as the one name that they hold, and the key of that name. */
+const NAMED_BY: Readonly<Record<string, string>> = {
+  ConfigMapEnvSource: 'name',
+  ConfigMapVolumeSource: 'name',
+  HostPathVolumeSource: 'path',
+  LocalObjectReference: 'name',
+  ObjectFieldSelector: 'fieldPath',
+  PersistentVolumeClaimVolumeSource: 'claimName',
+  SeccompProfile: 'type',
+  SecretEnvSource: 'name',
+  SecretVolumeSource: 'secretName',
+};
+
+const setting =
+  (at: Ref, title: string) =>
+  (value: Value): Fix => ({ title, changes: [{ op: 'set', at, value }] });
+
+/** A scalar as the text that its author typed. */
+export function spelledText(at: Ref): string {
+  const { value } = resolve(at).node;
+  if (typeof value === 'string') return value;
+  const spelled = spellingOf(at) ?? '';
+  const isOwn = resolvePlain(spelled, 'ansible') === value || resolvePlain(spelled, 'kubectl') === value;
+  return value === null ? '' : isOwn ? spelled : String(value);
+}
+
+function toText(at: Ref, written: Value): Fix[] {
+  // The user's value is text already, so the operator must have pasted it without quotes.
+  if (typeof written === 'string') return [setting(at, 'Add a second pair of quotes')(JSON.stringify(written))];
+  const text = typeof written === 'object' ? spellingOf(at) : spelledText(at);
+  const isQuotable = typeof written !== 'object' || /^[[{].*$/.test(text ?? '');
+  return text && isQuotable ? [setting(at, 'Quote the value')(text)] : [];
+}
+
+function toInteger(at: Ref, text: string): Fix[] {
+  const octal = /mode$/i.test(String(at.path.at(-1))) ? /^0o?([0-7]{3})$/.exec(text)?.[1] : undefined;
+  if (!octal) return repairInteger(text).map(setting(at, 'Remove the quotes'));
+  const mode = Number.parseInt(octal, 8);
+  return [setting(at, `Write octal ${octal} as ${mode}`)(mode)];
+}
+
+/** The maps of a list as one, if no key is lost by that. */
+function mergedItems(written: Value): ValueMap[] {
+  if (!isList(written) || !written.every(isMap)) return [];
+  const entries = written.flatMap((item) => Object.entries(item));
+  return new Set(entries.map(([key]) => key)).size === entries.length ? [Object.fromEntries(entries)] : [];
+}
+
+function toStruct(at: Ref, text: string, { name }: Struct): Fix[] {
+  const key = NAMED_BY[name];
+  if (key) return [setting(at, `Put it under ${code(key)}`)({ [key]: text })];
+  const [, variable, value] = name === 'EnvVar' || name === 'Sysctl' ? (/^([\w.-]+)=(.*)$/s.exec(text) ?? []) : [];
+  return variable ? [setting(at, 'Write it as `name` and `value`')({ name: variable, value })] : [];
+}
+
+/** A variable written as `- NAME: value`. `at` is its key. */
+export function variableFixes(at: Ref): Fix[] {
+  const item = { root: at.root, path: at.path.slice(0, -1) };
+  const { value } = resolve(item).node;
+  const [name, ...others] = isMap(value) ? Object.keys(value) : [];
+  if (!name || others.length || !isMap(value) || isMap(value[name]) || isList(value[name])) return [];
+  return [setting(item, 'Write it as `name` and `value`')({ name, value: spelledText(below(item, name)) })];
+}
+
+/** What the value at `at` evidently means as `expected`. */
+export function retypingFixes(at: Ref, expected: Type): Fix[] {
+  const written = resolve(at).node.value;
+  const text = typeof written === 'string' ? written : undefined;
+  switch (expected.kind) {
+    case 'string':
+      return toText(at, written);
+    case 'int32':
+    case 'int64':
+      return toInteger(at, text ?? '');
+    case 'boolean':
+      return repairBoolean(text ?? '').map((value) => setting(at, `Write ${code(value)} without quotes`)(value));
+    case 'quantity':
+      return repairQuantity(text ?? '').map((value) => setting(at, `Change it to ${code(value)}`)(value));
+    case 'list':
+      return /[,\n]/.test(text ?? '') ? [] : [setting(at, 'Make it a list, with `- ` before the item')([written])];
+    case 'map':
+      return (text ? repairPairs(text) : mergedItems(written)).map(setting(at, 'Write it as `key: value` lines'));
+    case 'struct':
+      return text ? toStruct(at, text, expected) : mergedItems(written).map(setting(at, 'Remove the `- `'));
+    default:
+      return [];
+  }
+}
