@@ -38,7 +38,11 @@ export async function updateComments(
   const hunks = (await orNothing(context, hunksFor(api, pull, comparison, files))) ?? comparison.hunks;
   const plan = planComments(review, { checkName, head, threads, hunks });
   const [isPosted] = await Promise.all([
-    plan.review && orNothing(context, postReview(api, pull, plan.review, checkName).then(() => true)),
+    plan.review &&
+      orNothing(
+        context,
+        postReview(api, pull, plan.review, checkName).then(() => true),
+      ),
     orNothing(context, retire(api, plan.retirements)),
   ]);
   return new Set([...plan.standing, ...(isPosted ? plan.posted : [])]);

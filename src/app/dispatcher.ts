@@ -63,7 +63,10 @@ export class Dispatcher {
     // Ends the reads that were running beside one that failed.
     stop.abort();
     metrics.jobs.observe({ kind: job.kind, outcome }, (Date.now() - started) / 1000);
-    log[outcome === 'done' || outcome === 'settled' ? 'debug' : 'info']({ outcome, ms: Date.now() - started }, 'job ended');
+    log[outcome === 'done' || outcome === 'settled' ? 'debug' : 'info'](
+      { outcome, ms: Date.now() - started },
+      'job ended',
+    );
   }
 
   /** Installation 0 is the App itself. */
@@ -85,7 +88,8 @@ export class Dispatcher {
     const { checkName, appId } = settings;
     const { repository } = job;
     const account = await this.accountFor(job.installation);
-    const checksUntil = (end: AbortSignal): CheckRuns => new CheckRuns(new Api(account, end), repository, checkName, appId);
+    const checksUntil = (end: AbortSignal): CheckRuns =>
+      new CheckRuns(new Api(account, end), repository, checkName, appId);
     return {
       api: new Api(account, signal),
       repository,
@@ -169,6 +173,7 @@ export class Dispatcher {
 
   private async retry(job: Job, limit: number): Promise<void> {
     const failures = (job.failures ?? 0) + 1;
-    if (failures <= limit) await this.services.add({ ...job, failures }, this.services.settings.patience.retryMs * 4 ** failures);
+    if (failures <= limit)
+      await this.services.add({ ...job, failures }, this.services.settings.patience.retryMs * 4 ** failures);
   }
 }

@@ -64,7 +64,12 @@ export function listen(probot: Probot, appId: number, add: (job: Job) => Promise
   });
 
   probot.on(
-    ['installation.created', 'installation.unsuspend', 'installation.new_permissions_accepted', 'installation_repositories.added'],
+    [
+      'installation.created',
+      'installation.unsuspend',
+      'installation.new_permissions_accepted',
+      'installation_repositories.added',
+    ],
     ({ payload }) => add({ v: 1, kind: 'sweep-installation', installation: payload.installation.id }),
   );
 }

@@ -46,7 +46,9 @@ async function openRun(context: Context, scene: Scene, label: RunLabel, accepted
   const isOrphan = newest && !newest.isCompleted && newest.pull === label.pull && newest.scope === label.scope;
   const adopts = isOrphan && newest.output.text.trim() === output.text.trim();
   await closeOrphans(context, adopts ? older : scene.runs, label.pull);
-  return adopts ? { ...newest, ask: label.ask ?? newest.ask } : context.checks.open(scene.head, label, output, scene.runs);
+  return adopts
+    ? { ...newest, ask: label.ask ?? newest.ask }
+    : context.checks.open(scene.head, label, output, scene.runs);
 }
 
 /** Gives no result if the change has moved on. Comments come first, so a completed run means that they are done. */

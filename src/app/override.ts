@@ -45,7 +45,9 @@ export async function verdictOn(
 ): Promise<Verdict> {
   if (!change.queued || !review.blocks) return { subject: change, review: withAcceptances(review, [change], accepted) };
   const inherited = await Promise.all(
-    change.queued.map(async (pull) => acceptancesIn(await checks.list((await readPull(api, repository, pull)).own.head))),
+    change.queued.map(async (pull) =>
+      acceptancesIn(await checks.list((await readPull(api, repository, pull)).own.head)),
+    ),
   );
   const pulls = change.queued.map((pull) => ({ pull, baseBranch: change.baseBranch }));
   return { subject: change, review: withAcceptances(review, pulls, inherited.flat()) };

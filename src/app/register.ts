@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type ServerResponse } from 'node:http';
-import { parseArgs } from 'node:util';
 import { Octokit } from '@octokit/rest';
 import { parse } from 'yaml';
 import { wholeFetch } from '../github/transport.ts';
 import { InputError } from '../model/tree.ts';
 import { listenOn } from './http.ts';
 import { type Environment, githubUrls, WEBHOOK_PATH } from './settings.ts';
+
+export type RegisterOptions = Readonly<Partial<Record<'url' | 'org' | 'name' | 'out' | 'port', string>>>;
 
 interface Registration {
   readonly webhookUrl: string;
@@ -18,19 +19,12 @@ interface Registration {
 }
 
 const HOST = '127.0.0.1';
-const text = { type: 'string' } as const;
 
-function registrationOf(args: readonly string[]): Registration {
-  const options = { url: text, org: text, name: text, out: text, port: text };
-  let values: { [Name in keyof typeof options]?: string };
-  try {
-    values = parseArgs({ args: [...args], options }).values;
-  } catch (error) {
-    throw new InputError((error as Error).message);
-  }
-  const { url = '', org, name, out = '.env', port = '0' } = values;
+function registrationOf({ url = '', org, name, out = '.env', port = '0' }: RegisterOptions): Registration {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
-    throw new InputError('Give --url, the address at which GitHub will reach the App, such as https://bot.example.com.');
+    throw new InputError(
+      'Give --url, the address at which GitHub will reach the App, such as https://bot.example.com.',
+    );
   }
   if (!/^\d+$/.test(port) || Number(port) > 65_535) throw new InputError('Give --port a number up to 65535.');
   const origin = url.replace(/\/+$/, '');
@@ -44,7 +38,9 @@ function claim(file: string): void {
     closeSync(openSync(file, 'wx', 0o600));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    throw new InputError(`${file} ${code === 'EEXIST' ? 'exists already' : `cannot be written (${code})`}. Choose another with --out.`);
+    throw new InputError(
+      `${file} ${code === 'EEXIST' ? 'exists already' : `cannot be written (${code})`}. Choose another with --out.`,
+    );
   }
 }
 
@@ -94,8 +90,8 @@ async function redeem(code: string, file: string, env: Environment): Promise<str
 }
 
 /** Registers the App from app.yml, through a page on this machine that lives only until that is done. */
-export async function register(args: readonly string[], env: Environment): Promise<void> {
-  const registration = registrationOf(args);
+export async function register(options: RegisterOptions, env: Environment): Promise<void> {
+  const registration = registrationOf(options);
   const { file } = registration;
   const { web } = githubUrls(env);
   const state = randomUUID();
@@ -119,7 +115,9 @@ export async function register(args: readonly string[], env: Environment): Promi
       throw error;
     });
     page(response, 200, `<p>The App is registered. Start it, then <a href="${escaped(install)}">install it</a>.</p>`);
-    process.stdout.write(`Wrote the App's credentials to ${file}. Keep that file out of git.\nInstall the App at ${install}\n`);
+    process.stdout.write(
+      `Wrote the App's credentials to ${file}. Keep that file out of git.\nInstall the App at ${install}\n`,
+    );
   } catch (error) {
     rmSync(file);
     throw error;

@@ -68,7 +68,9 @@ async function verdictFor(context: Context, job: PullJob, target: string): Promi
     throw new InputError(`${target} kept changing during the review.`);
   } catch (error) {
     if (!(error instanceof GitHubError || error instanceof RateLimited)) throw error;
-    const hint = isRefusal(error, 401, 403, 404) ? ` Check that ${target} exists and that GITHUB_TOKEN may read it.` : '';
+    const hint = isRefusal(error, 401, 403, 404)
+      ? ` Check that ${target} exists and that GITHUB_TOKEN may read it.`
+      : '';
     throw new InputError(`${error.message}.${hint}`);
   }
 }

@@ -56,7 +56,9 @@ function keyText({ PRIVATE_KEY, PRIVATE_KEY_PATH }: Environment): string {
   try {
     return readFileSync(PRIVATE_KEY_PATH, 'utf8');
   } catch (error) {
-    throw new InputError(`PRIVATE_KEY_PATH names a file that cannot be read (${(error as NodeJS.ErrnoException).code}).`);
+    throw new InputError(
+      `PRIVATE_KEY_PATH names a file that cannot be read (${(error as NodeJS.ErrnoException).code}).`,
+    );
   }
 }
 

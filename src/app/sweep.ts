@@ -27,7 +27,8 @@ export async function installationsToSweep(api: Api, log: Log): Promise<Job[]> {
   );
   for await (const installation of installations) {
     const lacking = lackingIn(installation);
-    if (lacking.length) log.warn({ installation: installation.id, lacking }, 'an installation has not approved all permissions');
+    if (lacking.length)
+      log.warn({ installation: installation.id, lacking }, 'an installation has not approved all permissions');
     if (!installation.suspended_at) jobs.push({ v: 1, kind: 'sweep-installation', installation: installation.id });
   }
   return jobs;
@@ -48,7 +49,11 @@ export async function repositoriesToSweep(api: Api, installation: number): Promi
 }
 
 /** A job for each open pull request that lacks a verdict, and for each merge group. */
-export async function owedIn({ api, repository, checkName }: Context, job: RepositorySweep, appId: number): Promise<Job[]> {
+export async function owedIn(
+  { api, repository, checkName }: Context,
+  job: RepositorySweep,
+  appId: number,
+): Promise<Job[]> {
   const pulls = await openPullsWithRuns(api, repository, { appId, checkName });
   const byHead = new Map<string, Pull[]>();
   for (const pull of pulls) byHead.set(pull.head, [...(byHead.get(pull.head) ?? []), pull]);
@@ -60,7 +65,10 @@ export async function owedIn({ api, repository, checkName }: Context, job: Repos
     return settled && !left.length ? [] : [{ ...placeOf(job), kind: 'pull', pull, head, left }];
   });
   const groups = pulls.length ? await mergeGroups(api, repository) : [];
-  return [...groups.map(({ head, baseBranch }): Job => ({ ...placeOf(job), kind: 'group', head, baseBranch })), ...owed];
+  return [
+    ...groups.map(({ head, baseBranch }): Job => ({ ...placeOf(job), kind: 'group', head, baseBranch })),
+    ...owed,
+  ];
 }
 
 /** A job for whatever is proposed with the commit on which Re-run was pressed. */

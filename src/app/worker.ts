@@ -21,9 +21,7 @@ export interface Task extends Revisions {
 }
 
 export type Report =
-  | { readonly needs: readonly RemoteFile[] }
-  | { readonly review: Review }
-  | { readonly refusal: string };
+  { readonly needs: readonly RemoteFile[] } | { readonly review: Review } | { readonly refusal: string };
 
 /** Texts arrive on `port`, and then `arrived` is set. */
 export interface Supply {

@@ -57,7 +57,9 @@ function commentOn(finding: Finding, { checkName, head, hunks }: Conversation): 
   );
   if (Buffer.byteLength(body) > MAX_BODY_BYTES) return undefined;
   // GitHub stores the lines that lead up to a comment with it, so only a suggestion spans more than the first.
-  return suggested && line < endLine ? { path: file, start_line: line, line: endLine, body } : { path: file, line, body };
+  return suggested && line < endLine
+    ? { path: file, start_line: line, line: endLine, body }
+    : { path: file, line, body };
 }
 
 /** The fix is dropped, since applying it now would undo someone's work. */

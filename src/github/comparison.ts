@@ -29,7 +29,9 @@ export function hunksOf(patch = ''): Hunk[] {
 
 export async function compare(api: Api, repository: Repository, base: string, head: string): Promise<Comparison> {
   const { merge_base_commit, files = [] } = await api
-    .rest((rest) => rest.repos.compareCommitsWithBasehead({ ...repository, basehead: `${base}...${head}`, per_page: 1 }))
+    .rest((rest) =>
+      rest.repos.compareCommitsWithBasehead({ ...repository, basehead: `${base}...${head}`, per_page: 1 }),
+    )
     .catch((error) => {
       throw isRefusal(error, 404) ? new InputError('GitHub finds no commit that both branches share.') : error;
     });

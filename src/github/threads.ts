@@ -64,7 +64,9 @@ export async function readThreads(api: Api, pull: PullAddress, checkName: string
     const fingerprint = marker.get('finding');
     if (!first?.viewerDidAuthor || !fingerprint || marker.get('check') !== checkName) return [];
     const state = { isFixed: marker.has('fixed'), isResolved, isOutdated };
-    return [{ commentId: first.id, body: first.body, fingerprint, commit: marker.get('commit') ?? '', file: path, ...state }];
+    return [
+      { commentId: first.id, body: first.body, fingerprint, commit: marker.get('commit') ?? '', file: path, ...state },
+    ];
   });
 }
 

@@ -1,5 +1,5 @@
-import { InputError } from '../model/tree.ts';
 import { LIMITS } from '../model/limits.ts';
+import { InputError } from '../model/tree.ts';
 import type { StoredFile } from '../tree/links.ts';
 import type { Api, Repository } from './api.ts';
 import type { CacheScope } from './cache.ts';
@@ -52,7 +52,8 @@ export async function listFiles(
       entries.reduce((sum, { path }) => sum + path.length + ENTRY_OVERHEAD_BYTES, 0),
     );
     for (const file of listing.files) files.push(prefix ? { ...file, path: prefix + file.path } : file);
-    for (const directory of listing.directories) trees.push({ prefix: `${prefix}${directory.path}/`, id: directory.id });
+    for (const directory of listing.directories)
+      trees.push({ prefix: `${prefix}${directory.path}/`, id: directory.id });
     if (files.length > LIMITS.files || trees.length > MAX_LISTINGS) {
       throw new InputError(
         `The repository has more than ${LIMITS.files} files, or needs more than ${MAX_LISTINGS} requests to list them.`,
