@@ -31,9 +31,17 @@ export const serve: Command = {
 export const register: Command = {
   name: 'register',
   summary: 'Register the GitHub App, once',
-  options: {},
-  async run() {
-    await registerModule().register([], process.env);
+  details: 'Prints an address to open in a browser, then saves the credentials. Reads GHE_HOST and GHE_PROTOCOL.',
+  options: {
+    url: { value: 'URL', help: 'Where GitHub will reach the App (required)' },
+    org: { value: 'ORG', help: 'Register it for this organisation, not for your account' },
+    name: { value: 'NAME', help: "The App's name on GitHub" },
+    out: { value: 'FILE', help: 'Where to write its credentials (default: .env)' },
+    port: { value: 'PORT', help: 'The local port for the browser (default: any free one)' },
+  },
+  async run(args) {
+    const options = Object.fromEntries(Object.keys(register.options).map((name) => [name, args.text(name)]));
+    await registerModule().register(options, process.env);
     return 0;
   },
 };
