@@ -3,6 +3,7 @@ import type { Installation } from '../model/installation.ts';
 import { compareReleases } from '../model/releases.ts';
 import type { Admission, Rendering } from '../model/rendering.ts';
 import { renderAwx } from './awx/index.ts';
+import { renderEda } from './eda/index.ts';
 import { renderMeshIngress } from './mesh/index.ts';
 import { FIRST_MESH_RELEASE } from './mesh/releases.ts';
 
@@ -15,6 +16,7 @@ interface Renderer {
 const RENDERERS = new Map<string, Renderer>([
   ['AWX', { since: '1.0.0', render: renderAwx }],
   ['AWXMeshIngress', { since: FIRST_MESH_RELEASE, render: renderMeshIngress }],
+  ['EDA', { since: '1.0.0', render: renderEda }],
 ]);
 
 export function isRendered(kind: string, release: string): boolean {

@@ -1,0 +1,156 @@
+import { posix } from 'node:path';
+import { withOwnLines } from '../common/pod.ts';
+import {
+  bare,
+  type Draft,
+  type DraftMap,
+  type Field,
+  fix,
+  quoted,
+  repr,
+  setTo,
+  withinLiteral,
+} from '../toolkit/index.ts';
+import { placementOf, resourcesOf } from './components.ts';
+import { type Database, postgresName } from './databases.ts';
+import { imageOf } from './images.ts';
+import { type Instance, LABEL, MANAGER } from './instance.ts';
+import { settingsIn } from './name-value.ts';
+import { checksum, pullSecretsOf } from './pods.ts';
+import { BUGS } from './releases.ts';
+import { variablesFrom } from './secrets.ts';
+
+const DATA_PATH = '/var/lib/pgsql/data/userdata';
+const OVERRIDES = '99-overrides.conf';
+
+/** The text of the user's own postgresql.conf settings. */
+function overridesIn(database: Field): string {
+  const lines = settingsIn(database.get('postgres_extra_settings')).map(({ name, value }) => {
+    const text = withinLiteral(value, 4) ?? '';
+    return `${name.text} = ${typeof value.peek === 'string' ? `'${text}'` : text}\n`;
+  });
+  return lines.join('');
+}
+
+function dataMount(name: string, path: Field): DraftMap {
+  const folder = path.text.includes('/') ? posix.dirname(`${path.text}x`) : '';
+  return { name, mountPath: quoted(path.derive(folder)), subPath: quoted(path.derive(posix.basename(folder))) };
+}
+
+function argumentsOf({ run, does }: Instance, args: Field, image: Field): DraftMap {
+  if (!args.truthy) return {};
+  if (args.get(0).text.startsWith('-') && !image.written) {
+    const command = ['run-postgresql', ...args.items().map((item) => item.text)];
+    run.hits(BUGS.argumentsReplaceCommand, args, { fixes: () => [fix('Name the command', setTo(args, command))] });
+  }
+  return { command: does.postgres15 ? ['run-postgresql'] : undefined, args: repr(args) };
+}
+
+function volumeInit({ run, does }: Instance, database: Field, shared: DraftMap): Draft {
+  if (!does.postgres15 || run.cluster.platform === 'openshift') return undefined;
+  const wanted = database.get('postgres_data_volume_init');
+  if (!wanted.truthy) return undefined;
+  const commands = database.get('postgres_init_container_commands');
+  const script = commands.defined ? commands.linked(commands.text.replace(/\n*$/, '\n').trimStart()) : withOwnLines();
+  return [
+    wanted.causes({ name: 'init', ...shared, securityContext: { runAsUser: 0 }, command: ['/bin/sh', '-c', script] }),
+  ];
+}
+
+function podSpec(eda: Instance, secret: Database, database: Field, hasOverrides: boolean): DraftMap {
+  const { run, does } = eda;
+  const name = postgresName(eda);
+  const image = imageOf(run, 'postgres_image', `quay.io/sclorg/postgresql-${does.postgres15 ? 15 : 13}-c9s:latest`);
+  const data = dataMount(
+    name,
+    does.postgres15 ? run.constant(DATA_PATH) : database.get('postgres_data_path').or(DATA_PATH),
+  );
+  const shared = {
+    image: quoted(image),
+    imagePullPolicy: quoted(run.field('image_pull_policy')),
+    resources: resourcesOf(database, { cpu: '50m', memory: '100Mi' }),
+    volumeMounts: [data],
+  };
+  const exec = { command: ['bash', '-c', `pg_isready -p ${secret.port.text.trim()} -d $POSTGRESQL_DATABASE`] };
+  const container = {
+    name: 'postgres',
+    ...shared,
+    ...argumentsOf(eda, database.get('postgres_extra_args'), image),
+    readinessProbe: { exec, initialDelaySeconds: 15, timeoutSeconds: 2 },
+    livenessProbe: { exec, initialDelaySeconds: 45, timeoutSeconds: 2 },
+    env: variablesFrom(secret, {
+      POSTGRESQL_DATABASE: 'database',
+      POSTGRESQL_USER: 'username',
+      POSTGRESQL_PASSWORD: 'password',
+      ...(does.dockerPostgresVariables && {
+        POSTGRES_DB: 'database',
+        POSTGRES_USER: 'username',
+        POSTGRES_PASSWORD: 'password',
+      }),
+    }),
+    ports: [{ containerPort: bare(secret.port), name }],
+    volumeMounts: [
+      data,
+      hasOverrides && { name: 'pg-overrides', mountPath: '/opt/app-root/src/postgresql-cfg', readOnly: true },
+    ],
+  };
+  const overrides = { name: `${run.name}-postgres-extra-settings`, items: [{ key: OVERRIDES, path: OVERRIDES }] };
+  return {
+    imagePullSecrets: pullSecretsOf(eda),
+    priorityClassName: quoted(database.get('priority_class').or('')),
+    ...placementOf(eda, database, 'skipped'),
+    // These belong to a container, so the API server drops them.
+    securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } },
+    initContainers: volumeInit(eda, database, shared),
+    containers: [container],
+    volumes: hasOverrides ? [{ name: 'pg-overrides', configMap: overrides }] : undefined,
+  };
+}
+
+/** The PostgreSQL that the operator runs itself. */
+export function emitPostgres(eda: Instance, secret: Database): void {
+  const { run, does } = eda;
+  const database = run.field('database');
+  const name = postgresName(eda);
+  const selector = {
+    [LABEL.name]: name,
+    [LABEL.instance]: eda.named('', `${name}-`),
+    [LABEL.component]: 'database',
+    [LABEL.managedBy]: MANAGER,
+  };
+  const labels = { ...selector, [LABEL.partOf]: run.name };
+  const overrides = does.postgres15 ? overridesIn(database) : '';
+  if (overrides) {
+    const metadata = eda.metadata('-postgres-extra-settings', {
+      ...labels,
+      [LABEL.name]: 'postgres-extra-settings-15',
+    });
+    run.emit({ apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { [OVERRIDES]: overrides } });
+  }
+  run.emit({
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: eda.metadata(`-${name}`, selector),
+    spec: { ports: [{ name: '5432', port: 5432, targetPort: 5432 }], clusterIP: 'None', selector },
+  });
+  const storageClass = database.get('postgres_storage_class');
+  const claim = {
+    accessModes: ['ReadWriteOnce'],
+    storageClassName: storageClass.defined ? quoted(storageClass) : undefined,
+    resources: repr(database.get('storage_requirements').over({ requests: { storage: '8Gi' } })),
+  };
+  const annotations = overrides ? { 'checksum-configmap-postgres_extra_settings': checksum(overrides) } : undefined;
+  run.emit({
+    apiVersion: 'apps/v1',
+    kind: 'StatefulSet',
+    metadata: eda.metadata(`-${name}`, labels),
+    spec: {
+      replicas: does.idling ? Number(!eda.isIdle) : undefined,
+      selector: { matchLabels: selector },
+      serviceName: run.name,
+      updateStrategy: { type: 'RollingUpdate' },
+      template: { metadata: { labels, annotations }, spec: podSpec(eda, secret, database, overrides !== '') },
+      volumeClaimTemplates: [{ metadata: { name }, spec: claim }],
+    },
+  });
+}
