@@ -56,7 +56,12 @@ function nginx(
 ): { container: Draft; volumes: Draft[] } {
   const key = `nginx_${name.replace('-', '_')}_default_conf_template`;
   const suffix = `-nginx-${name}-configmap`;
-  eda.run.emit({ apiVersion: 'v1', kind: 'ConfigMap', metadata: eda.metadata(suffix), data: { [key]: withOwnLines() } });
+  eda.run.emit({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: eda.metadata(suffix),
+    data: { [key]: withOwnLines() },
+  });
   const volume = eda.named(`-nginx-${name}-conf`);
   const volumeMounts = [
     content,
