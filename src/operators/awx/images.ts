@@ -26,7 +26,7 @@ function splitFixes(name: Field, version: Field): Fix[] {
 
 /**
  * An image that a pair of fields gives, such as `image` and `image_version`.
- * `lone` is what the operator does with a name that has no version.
+ * `lone` is what the operator does with a name that has no version: Ansible 2.9 forgave what later ones do not.
  */
 export function pairedImage(run: Run, prefix: string, fallback: Field, lone: 'fails' | 'ignored'): Field {
   const name = run.field(prefix);
@@ -64,15 +64,11 @@ export function defaultExecutionImage(release: string, has: AwxBehaviours): stri
 export function chooseImages(run: Run, has: AwxBehaviours): Images {
   const execution = defaultExecutionImage(run.release, has);
   const init = relatedImage(run, 'AWX_INIT_CONTAINER', execution);
+  const lone = has.strictConditions ? 'fails' : 'ignored';
   return {
-    awx: pairedImage(
-      run,
-      'image',
-      relatedImage(run, 'AWX', `quay.io/ansible/awx:${AWX_VERSIONS[run.release]}`),
-      'fails',
-    ),
-    redis: pairedImage(run, 'redis_image', relatedImage(run, 'AWX_REDIS', 'docker.io/redis:7'), 'fails'),
-    init: pairedImage(run, 'init_container_image', init, has.initImageNeedsBothFields ? 'ignored' : 'fails'),
+    awx: pairedImage(run, 'image', relatedImage(run, 'AWX', `quay.io/ansible/awx:${AWX_VERSIONS[run.release]}`), lone),
+    redis: pairedImage(run, 'redis_image', relatedImage(run, 'AWX_REDIS', 'docker.io/redis:7'), lone),
+    init: pairedImage(run, 'init_container_image', init, has.initImageNeedsBothFields ? 'ignored' : lone),
     controlPlane: firstSet(run.field('control_plane_ee_image')) ?? relatedImage(run, 'CONTROL_PLANE_EE', execution),
   };
 }

@@ -78,7 +78,7 @@ export function webInitContainers(awx: Awx, storage: Storage): Draft {
     trustContainer(awx, storage),
     (commands.truthy || (hasOwnWork && !has.trustInitContainer)) &&
       initContainer(awx, 'init', awx.images.init, 'web', {
-        command: shellScript(commands),
+        command: commands.truthy || storage.secrets.caBundle ? shellScript(commands) : ['/bin/sh', '-c', ''],
         volumeMounts: extendedBy(storage.trustMounts(), awx.field('init_container_extra_volume_mounts')),
       }),
     has.projectsInWebPod && projectsContainer(awx, storage, 'web'),

@@ -1,6 +1,6 @@
-import { stringify } from 'yaml';
 import type { Fix } from '../../model/problem.ts';
 import { isList, isMap, type Value, type ValueMap } from '../../model/value.ts';
+import { formatBlock } from '../../yaml/format.ts';
 import type { Field } from './field.ts';
 import { readYaml } from './read-yaml.ts';
 import { fix, setTo } from './run.ts';
@@ -10,8 +10,6 @@ export type Shape = 'map' | 'list' | 'env';
 
 /** A title, and the text that the author may have meant. */
 type Candidate = readonly [string, string | undefined];
-
-const asYaml = (value: Value): string => stringify(value, { version: '1.1', lineWidth: 0 });
 
 /** The lines as they stand in the file, before a `>` block or a quoted value joined them. */
 function unfolded(spelled: string): string | undefined {
@@ -64,7 +62,7 @@ export function blockRepairs(field: Field, spelled: string, shape: Shape): Fix[]
     ['Remove the `---` line', text.replace(/^---\n/, '')],
     [
       shape === 'map' ? 'Write it as `key: value` lines' : 'Write it as a list',
-      meant === undefined ? meant : asYaml(meant),
+      meant === undefined ? meant : formatBlock(meant),
     ],
     ['Line up the keys', realigned(text.replaceAll('\t', '  '), shape)],
     [

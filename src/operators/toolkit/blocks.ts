@@ -1,11 +1,12 @@
 import { below, type Ref } from '../../model/node.ts';
 import { isList, isMap, listAt, mapAt, stringAt, type Value, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
+import { indented } from '../../yaml/format.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { blockRepairs, type Shape } from './block-repairs.ts';
 import { type Draft, Linked } from './draft.ts';
 import type { Field } from './field.ts';
-import { indented, type Reading, readYaml } from './read-yaml.ts';
+import { type Reading, readYaml } from './read-yaml.ts';
 import { fix, setTo } from './run.ts';
 import { STOPS } from './scalars.ts';
 

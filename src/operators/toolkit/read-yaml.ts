@@ -22,8 +22,3 @@ export function readYaml(text: string): Reading {
   }
   return reading;
 }
-
-/** Jinja's `indent`, which leaves empty lines alone. */
-export function indented(text: string, width: number): string {
-  return text.replace(/^(?=.)/gm, ' '.repeat(width));
-}
