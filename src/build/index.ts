@@ -1,6 +1,7 @@
 import type { Build } from '../model/build.ts';
 import { touches, type Workspace } from '../workspace/workspace.ts';
-import { type BuildTree, flatten, growRoots } from './discovery/roots.ts';
+import { type BuildTree, flatten } from './delivery/index.ts';
+import { growRoots } from './discovery/roots.ts';
 import { Survey } from './discovery/survey.ts';
 import { operatorFor } from './kinds.ts';
 import { namesUsedBy } from './neighbours.ts';
@@ -11,7 +12,7 @@ export interface BuildOptions {
   readonly also: ReadonlySet<string>;
 }
 
-/** Files that no build has read yet, and that may define something which a resource uses. */
+/** Files that may define something which a resource uses. */
 function neighboursOf(builds: readonly Build[], survey: Survey): string[] {
   const names = new Set<string>();
   for (const { manifests } of builds) {
@@ -55,17 +56,21 @@ function worthReviewing({ build, children }: BuildTree, interest: Interest): { b
 export function findBuilds(workspace: Workspace, { excludes, also }: BuildOptions): Build[] {
   const survey = new Survey(workspace, excludes);
   const ours = new Set(survey.where((scan) => scan.ours));
-  const leading = survey.leadingTo([...ours, ...also]);
-  const grow = (reach: typeof leading): BuildTree[] =>
-    growRoots(workspace, survey, reach.files, (build) => ({ build, children: [] }));
+  const reach = survey.leadingTo(ours, also);
+  let trees = growRoots(workspace, survey, reach);
 
-  let trees = grow(leading);
+  // Which Secrets and other objects matter is known only once the resources are built.
   const first = trees.flatMap(flatten);
-  const neighbours = new Set(neighboursOf(first, survey));
+  const neighbours = new Set(
+    neighboursOf(
+      first.map(({ build }) => build),
+      survey,
+    ),
+  );
   const unread = new Set(neighbours);
-  for (const { inputs } of unread.size ? first : []) for (const input of inputs) unread.delete(input);
-  if (unread.size) trees = grow(survey.leadingTo([...leading.files, ...unread]));
+  for (const { claims } of unread.size ? first : []) for (const file of claims) unread.delete(file);
+  if (unread.size) trees = growRoots(workspace, survey, survey.leadingTo([...reach.files, ...unread], also));
 
-  const interest = { ours, leading: leading.files, neighbours, also };
+  const interest = { ours, leading: reach.files, neighbours, also };
   return trees.flatMap((tree) => worthReviewing(tree, interest).builds);
 }

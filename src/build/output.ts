@@ -1,4 +1,5 @@
-import type { Build } from '../model/build.ts';
+import type { Build, Manifest } from '../model/build.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /** What a tool produces, before it is known which build it belongs to. */
 export type Output = Pick<Build, 'manifests' | 'operators' | 'problems' | 'gaps'>;
@@ -16,4 +17,25 @@ export function combine(outputs: readonly Output[]): Output {
 
 export function notChecked(file: string, reason: string): Output {
   return { ...NOTHING, gaps: [{ file, reason }] };
+}
+
+/** Makes every object depend on more files, the operators' Deployments included. */
+export function withInputs(output: Output, files: ReadonlySet<string>): Output {
+  const widened = (each: Manifest): Manifest => ({
+    ...each,
+    inputs: each.inputs ? new Set([...each.inputs, ...files]) : files,
+  });
+  return {
+    ...output,
+    manifests: output.manifests.map(widened),
+    operators: output.operators.map((each) =>
+      each.deployment ? { ...each, deployment: widened(each.deployment) } : each,
+    ),
+  };
+}
+
+/** Runs a tool that does not say which file shaped which object. Each is taken to depend on all that it read. */
+export function traced(workspace: Workspace, render: () => Output): Output {
+  const { value, inputs } = workspace.track(render);
+  return withInputs(value, inputs);
 }

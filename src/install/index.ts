@@ -3,6 +3,7 @@ import type { Build, Manifest, Operator } from '../model/build.ts';
 import type { Installation, KnownSecret, Release } from '../model/installation.ts';
 import type { Policy } from '../model/policy.ts';
 import { OperatorIndex, type OperatorLink } from './operators.ts';
+import { entryOf } from './places.ts';
 import { releaseOf } from './release.ts';
 import { Surroundings } from './surroundings.ts';
 
@@ -10,6 +11,28 @@ function linkedRelease(operator: Operator, link: OperatorLink | undefined, confi
   if (!link || link.sure) return releaseOf(operator, link?.install, configured);
   if (configured !== undefined) return releaseOf(operator, undefined, configured);
   return { ...releaseOf(operator, link.install, undefined), certainty: 'assumed' };
+}
+
+/**
+ * Keeps one of the installations that are the same resource reached by two routes: through one Flux or Argo CD object
+ * that has two parents, or through two Flux objects of one cluster.
+ */
+function withoutRepeats(installations: readonly Installation[]): Installation[] {
+  const kept: Installation[] = [];
+  const indexes = new Map<string, number>();
+  for (const installation of installations) {
+    const { build, resource, release } = installation;
+    const routes = build.declaredBy ? [build.declaredBy, ...(build.tool === 'flux' ? [entryOf(build)] : [])] : [];
+    const { source, start } = resource.node.origin;
+    const keys = routes.map((route) =>
+      JSON.stringify([route, source.file, start, release.version, resource.node.value]),
+    );
+    const index = keys.map((key) => indexes.get(key)).find((each) => each !== undefined) ?? kept.length;
+    for (const key of keys) indexes.set(key, index);
+    const first = kept[index];
+    kept[index] = first ? { ...first, inputs: new Set([...first.inputs, ...installation.inputs]) } : installation;
+  }
+  return kept;
 }
 
 /** Pairs every AWX and EDA resource with its operator, its release and its Secrets. */
@@ -57,5 +80,5 @@ export function findInstallations(builds: readonly Build[], operators: Policy['o
       });
     }
   }
-  return installations;
+  return withoutRepeats(installations);
 }

@@ -63,6 +63,8 @@ export interface Build {
   readonly tool: 'plain' | 'kustomize' | 'helm' | 'flux' | 'argocd';
   /** The files that lead to this build, outermost first, as when one Flux Kustomization deploys another. */
   readonly route?: readonly string[];
+  /** Names the Flux or Argo CD object behind it, whichever route leads there. */
+  readonly declaredBy?: string;
   readonly manifests: readonly Manifest[];
   readonly operators: readonly OperatorInstall[];
   /** Every file that was read or looked for. */

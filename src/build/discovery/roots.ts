@@ -1,23 +1,16 @@
 import type { Build } from '../../model/build.ts';
 import { stringAt } from '../../model/value.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { type BuildTree, Expansion, flatten } from '../delivery/index.ts';
+import { Lookup } from '../delivery/lookup.ts';
 import { findHelmBuilds, isChartFile } from '../helm/index.ts';
 import { finish, layerOf } from '../kustomize/index.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
+import { append } from '../nearest.ts';
 import { withVendoredOperators } from '../operator/detect.ts';
 import type { Output } from '../output.ts';
 import { buildLooseFile } from '../plain/index.ts';
-import type { Survey } from './survey.ts';
-
-/** A build with the builds that its Flux and Argo CD objects give rise to. */
-export interface BuildTree {
-  readonly build: Build;
-  readonly children: readonly BuildTree[];
-}
-
-export function flatten({ build, children }: BuildTree): Build[] {
-  return [build, ...children.flatMap(flatten)];
-}
+import type { Reach, Survey } from './survey.ts';
 
 function buildKustomization(workspace: Workspace, file: string): Output {
   const output = finish(layerOf(workspace, file));
@@ -39,42 +32,50 @@ function buildRoot(workspace: Workspace, file: string): Build {
 /** The trees that nothing else includes. Whichever is added later and includes an earlier one replaces it. */
 class Forest {
   readonly claimed = new Set<string>();
-  readonly trees = new Map<string, BuildTree>();
+  /** A chart has a tree for each of its values files. */
+  private readonly byFile = new Map<string, BuildTree[]>();
 
   add(tree: BuildTree): void {
-    for (const { inputs } of flatten(tree)) {
-      for (const input of inputs) {
-        this.claimed.add(input);
-        this.trees.delete(input);
+    for (const { claims } of flatten(tree)) {
+      for (const file of claims) {
+        this.claimed.add(file);
+        if (file !== tree.build.file) this.byFile.delete(file);
       }
     }
-    this.trees.set(tree.build.file, tree);
+    append(this.byFile, tree.build.file, tree);
+  }
+
+  /** Whether a file was taken by a tree that starts elsewhere. */
+  includes(file: string): boolean {
+    return this.claimed.has(file) && !this.byFile.has(file);
+  }
+
+  trees(): BuildTree[] {
+    return [...this.byFile.values()].flat();
   }
 }
 
-/** Builds those of `files` that no other includes. `expand` follows a build's delivery objects. */
-export function growRoots(
-  workspace: Workspace,
-  survey: Survey,
-  files: ReadonlySet<string>,
-  expand: (build: Build) => BuildTree,
-): BuildTree[] {
+/** Builds the files within reach that no other includes, and all that their delivery objects lead to. */
+export function growRoots(workspace: Workspace, survey: Survey, reach: Reach): BuildTree[] {
   const forest = new Forest();
+  const lookup = new Lookup(workspace, survey);
+  const plant = (build: Build): void => forest.add(new Expansion(workspace, reach, lookup).fromRoot(build));
   const grow = (candidates: readonly string[]): void => {
     // Likely roots go first, so that a base is seldom finished only to be replaced.
     const rank = (file: string): number => Number(survey.mayBeIncluded(file)) * 2 + Number(!isKustomizationFile(file));
     const ranked = candidates.map((file) => ({ file, rank: rank(file) })).sort((a, b) => a.rank - b.rank);
     for (const { file } of ranked) {
-      if (!forest.claimed.has(file) && !isChartFile(workspace, file)) forest.add(expand(buildRoot(workspace, file)));
+      if (forest.claimed.has(file) || isChartFile(workspace, file)) continue;
+      plant(buildRoot(workspace, file));
     }
   };
-  const sorted = [...files].filter((file) => survey.scans.has(file)).sort();
+  const sorted = [...reach.files].filter((file) => survey.scans.has(file)).sort();
   const leads = (file: string): boolean => isKustomizationFile(file) || survey.scans.get(file)?.delivers === true;
   grow(sorted.filter(leads));
   const forHelm = new Set([...sorted, ...survey.where((scan) => scan.mentions)]);
   for (const build of findHelmBuilds(workspace, [...forHelm], forest.claimed)) {
-    if (!forest.claimed.has(build.file)) forest.add(expand(withVendoredOperators(build)));
+    if (!forest.includes(build.file)) plant(withVendoredOperators(build));
   }
   grow(sorted.filter((file) => !leads(file)));
-  return [...forest.trees.values()];
+  return forest.trees();
 }

@@ -4,6 +4,15 @@ import { append } from '../nearest.ts';
 import { childOf, directoriesAbove, directoryOf } from '../paths.ts';
 import { isCandidate, type Scan, scan } from './scan.ts';
 
+/** The part of the tree that is worth building. */
+export interface Reach {
+  readonly files: ReadonlySet<string>;
+  /** Those that hold any of the files, at any depth. */
+  readonly directories: ReadonlySet<string>;
+  /** Files whose builds mattered at the merge base. */
+  readonly also: ReadonlySet<string>;
+}
+
 /** Which files may lead to which, across the whole tree, from their text alone. It says what is worth parsing. */
 export class Survey {
   readonly scans = new Map<string, Scan>();
@@ -51,9 +60,9 @@ export class Survey {
     );
   }
 
-  /** `seeds`, every file that may lead to one of them, and the directories that hold any of those. */
-  leadingTo(seeds: Iterable<string>): { files: Set<string>; directories: Set<string> } {
-    const files = new Set(seeds);
+  /** `seeds` and `also`, with every file that may lead to one of them. */
+  leadingTo(seeds: Iterable<string>, also: ReadonlySet<string>): Reach {
+    const files = new Set([...seeds, ...also]);
     const directories = new Set<string>();
     const add = (found: readonly string[] | undefined): void => {
       for (const file of found ?? []) files.add(file);
@@ -77,6 +86,6 @@ export class Survey {
         );
       }
     }
-    return { files, directories };
+    return { files, directories, also };
   }
 }

@@ -1,6 +1,6 @@
 import { manifestOf } from '../../model/build.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { below, type Node, type Ref } from '../../model/node.ts';
+import { below, type MapNode, type Node, type Ref } from '../../model/node.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
@@ -9,6 +9,7 @@ import { operatorFor } from '../kinds.ts';
 import { isObject, objectsIn } from '../manifests.ts';
 import { fileOf, itemsIn, nodeOf, rootOf, textIn } from '../nodes.ts';
 import { isRemote, type OperatorLocation, operatorLocation, remoteInstall } from '../operator/remote.ts';
+import { traced } from '../output.ts';
 import { directoryOf, within } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';
 import { readConfiguration } from './field-specs.ts';
@@ -23,7 +24,7 @@ import { runTransformer, transform } from './transform.ts';
 type Stack = readonly string[];
 
 /** Adds the objects of a file. */
-export function gatherFile(layer: Layer, file: string): void {
+function gatherFile(layer: Layer, file: string): void {
   const documents = layer.documents(file);
   if (!documents) layer.mayHold('anything');
   for (const node of objectsIn(documents ?? [])) {
@@ -36,7 +37,7 @@ export function gatherFile(layer: Layer, file: string): void {
   }
 }
 
-export function gatherOperator(layer: Layer, location: OperatorLocation, at: Ref): void {
+function gatherOperator(layer: Layer, location: OperatorLocation, at: Ref): void {
   layer.mayHold('operator');
   if (location.path.endsWith('.tgz'))
     layer.fail(at, 'a Helm chart archive is listed as a resource, which kustomize cannot read');
@@ -101,7 +102,7 @@ function gatherResources(layer: Layer, directory: string, entries: readonly Ref[
   }
 }
 
-export function gatherComponents(layer: Layer, directory: string, entries: readonly Ref[], stack: Stack): void {
+function gatherComponents(layer: Layer, directory: string, entries: readonly Ref[], stack: Stack): void {
   for (const at of entries) {
     const target = follow(layer, directory, at, stack);
     if (target?.nested) applyKustomization(layer, target.file, stack);
@@ -138,8 +139,7 @@ function generate(layer: Layer, directory: string, root: Ref, stack: Stack): voi
   for (const entry of itemsIn(root, 'secretGenerator')) runGenerator(layer, directory, entry, 'Secret', options);
   const kustomization = nodeOf(root);
   if (itemsIn(root, 'helmCharts').length && kustomization?.type === 'map') {
-    const { value, inputs } = layer.workspace.track(() => renderHelmCharts(layer.workspace, kustomization, directory));
-    layer.add(value, [...inputs]);
+    layer.add(traced(layer.workspace, () => renderHelmCharts(layer.workspace, kustomization, directory)));
     layer.mayHold('anything');
   }
   for (const at of itemsIn(root, 'helmChartInflationGenerator')) {
@@ -152,7 +152,12 @@ function generate(layer: Layer, directory: string, root: Ref, stack: Stack): voi
 }
 
 /** Runs one kustomization on a layer, which is empty unless the kustomization is a component. */
-function applyKustomization(layer: Layer, file: string, outer: Stack): void {
+export function applyKustomization(
+  layer: Layer,
+  file: string,
+  outer: Stack,
+  amend?: (document: MapNode) => MapNode,
+): void {
   const parsed = layer.workspace.yaml(file, 'kustomize');
   // Unlike the files that it lists, a kustomization may repeat a key.
   if (parsed) layer.report(syntaxFaults(parsed, 'kubectl'));
@@ -161,8 +166,12 @@ function applyKustomization(layer: Layer, file: string, outer: Stack): void {
     layer.mayHold('anything');
     return;
   }
-  const [root, directory, stack] = [rootOf(document), directoryOf(file), [...outer, file]];
-  checkFields(layer, root);
+  checkFields(layer, rootOf(document));
+  applyDocument(layer, amend?.(document) ?? document, directoryOf(file), [...outer, file]);
+}
+
+export function applyDocument(layer: Layer, document: MapNode, directory: string, stack: Stack): void {
+  const root = rootOf(document);
   gatherResources(layer, directory, [...itemsIn(root, 'resources'), ...itemsIn(root, 'bases')], stack);
   for (const at of itemsIn(root, 'configurations')) {
     const source = layer.source(directory, at);

@@ -61,12 +61,12 @@ export class Layer {
   }
 
   /** Takes in what another tool produced. */
-  add(output: Output, trail: readonly string[]): void {
+  add(output: Output): void {
     this.report(output);
     const resourceOf = (manifest: Manifest): Resource => ({
       ...manifest,
       earlier: [],
-      trail: [...(manifest.inputs ?? []), ...trail],
+      trail: [...(manifest.inputs ?? [])],
     });
     for (const manifest of output.manifests) this.resources.push(resourceOf(manifest));
     for (const install of output.operators) {

@@ -1,6 +1,8 @@
 import { manifestOf, type Operator, type OperatorInstall } from '../../model/build.ts';
 import type { Ref } from '../../model/node.ts';
-import { nodeOf } from '../nodes.ts';
+import { nodeOf, textIn } from '../nodes.ts';
+import { NOTHING, type Output } from '../output.ts';
+import { fromRoot } from '../paths.ts';
 import { operatorDeployment } from './deployment.ts';
 import { knownVersion } from './versions.ts';
 
@@ -50,4 +52,17 @@ export function remoteInstall({ operator, path, ref }: OperatorLocation, at: Ref
     // These manifests are generated for each release, with its own image tag.
     ...((released || shape === 'single-file') && { image: crds }),
   };
+}
+
+/** What a Flux or Argo CD source installs when it points straight at an operator's repository. */
+export function operatorRepository(url: Ref, path: Ref, revision: Ref | undefined): Output | undefined {
+  const operator = operatorLocation(textIn(url) ?? '')?.operator;
+  const ref = revision && textIn(revision);
+  const location = operator && {
+    operator,
+    path: fromRoot(textIn(path) ?? '') ?? '',
+    ref: ref === 'HEAD' ? undefined : ref,
+  };
+  const install = location && remoteInstall(location, ref && revision ? revision : url);
+  return install && { ...NOTHING, operators: [install] };
 }

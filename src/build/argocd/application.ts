@@ -1,0 +1,96 @@
+import { splitImage } from '../../kubernetes/image.ts';
+import type { Manifest } from '../../model/build.ts';
+import { below, generatedNode, listNode, type Node, type Ref } from '../../model/node.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { type Delivery, listingOf, type Target, targetOf } from '../delivery/context.ts';
+import { mayHoldManifests } from '../discovery/scan.ts';
+import type { Reach } from '../discovery/survey.ts';
+import { renderArgoSource } from '../helm/index.ts';
+import { type Amendments, buildAmended, buildGenerated } from '../kustomize/amend.ts';
+import { kustomizationIn } from '../kustomize/kustomization.ts';
+import { withDefaultNamespace } from '../manifests.ts';
+import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../nodes.ts';
+import { operatorRepository } from '../operator/remote.ts';
+import { combine, NOTHING, type Output, withInputs } from '../output.ts';
+import { relativeTo } from '../paths.ts';
+import { readPlain } from '../plain/index.ts';
+import { globMatcher } from './globs.ts';
+
+/** `name=newName:tag`, or `name:tag`, as an entry of kustomize's `images`. */
+function imageEntry(node: Node): Node {
+  const text = String(node.value);
+  const equals = text.indexOf('=');
+  const { name, tag, digest } = splitImage(text.slice(equals + 1));
+  const old = equals < 0 ? name : splitImage(text.slice(0, equals)).name;
+  return generatedNode({ name: old, newName: name === old ? undefined : name, newTag: tag, digest }, node.origin);
+}
+
+function kustomizeOptions(options: Ref): Amendments {
+  const fields = 'namespace namePrefix nameSuffix commonLabels commonAnnotations replicas patches components'.split(
+    ' ',
+  );
+  const images = nodeOf(options, 'images');
+  return {
+    ...Object.fromEntries(fields.map((field) => [field, nodeOf(options, field)])),
+    images: images?.type === 'list' ? listNode(images.items.map(imageEntry), images.origin) : undefined,
+  };
+}
+
+function readDirectory(workspace: Workspace, directory: string, files: readonly string[], options: Ref): Output {
+  const [include, exclude] = ['include', 'exclude'].map((field) => {
+    const pattern = textIn(options, field);
+    return pattern === undefined ? undefined : globMatcher(pattern, true);
+  });
+  const chosen = files.filter((file) => {
+    const inner = relativeTo(directory, file);
+    const isWithin = valueIn(options, 'recurse') === true || !inner.includes('/');
+    return mayHoldManifests(file) && isWithin && (include?.(inner) ?? true) && !exclude?.(inner);
+  });
+  const skips = (file: string): boolean =>
+    workspace.source(file)?.text.includes('+argocd:skip-file-rendering') === true;
+  return combine(chosen.map((file) => (skips(file) ? NOTHING : readPlain(workspace, file))));
+}
+
+function renderSource(workspace: Workspace, application: Manifest, source: Ref, target: Target): Output {
+  const chart = workspace.track(() => renderArgoSource(workspace, application, source));
+  if (chart.value) return withInputs(chart.value, chart.inputs);
+  const options = kustomizeOptions(below(source, 'kustomize'));
+  const given = operatorRepository(below(source, 'repoURL'), below(source, 'path'), below(source, 'targetRevision'));
+  if (given) {
+    return buildGenerated(
+      workspace,
+      { directory: '.', origin: application.node.origin, given },
+      { ...options, components: undefined },
+    );
+  }
+  if (target.directory === undefined) return target.output;
+  // Directory options make it a plain directory, whatever it holds.
+  const isPlain = ['recurse', 'include', 'exclude'].some((field) => valueIn(source, 'directory', field));
+  const file = isPlain ? undefined : kustomizationIn(workspace, target.directory);
+  return file
+    ? buildAmended(workspace, file, options)
+    : readDirectory(workspace, target.directory, target.files, below(source, 'directory'));
+}
+
+/** Where several sources give one object, Argo CD takes the last. */
+function lastOfEach(manifests: readonly Manifest[]): Manifest[] {
+  return [...new Map(manifests.map((each) => [`${each.kind} ${each.namespace} ${each.name}`, each])).values()];
+}
+
+export function argoApplication(workspace: Workspace, reach: Reach, application: Manifest): Delivery {
+  const spec = below(rootOf(application.node), 'spec');
+  const listed = itemsIn(spec, 'sources');
+  const sources = (listed.length ? listed : [below(spec, 'source')]).map((source) => ({
+    source,
+    target: textIn(source, 'path') ? targetOf(workspace, reach, application, source) : { output: NOTHING },
+  }));
+  const namespace = nodeOf(spec, 'destination', 'namespace');
+  return {
+    listing: sources.flatMap(({ target }) => listingOf(target)),
+    render: () => {
+      const output = combine(sources.map(({ source, target }) => renderSource(workspace, application, source, target)));
+      const manifests = output.manifests.map((manifest) => withDefaultNamespace(manifest, namespace));
+      return { ...output, manifests: sources.length > 1 ? lastOfEach(manifests) : manifests };
+    },
+  };
+}
