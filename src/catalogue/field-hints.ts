@@ -71,9 +71,7 @@ function indentedTooLittle({ scope, name }: Slot): Hint | undefined {
   const previous = keys.slice(0, keys.indexOf(name)).findLast((key) => propertyOf(scope.schema, key));
   const schema = previous ? propertyOf(scope.schema, previous) : undefined;
   if (!previous || !schema) return undefined;
-  const takesAnyKey =
-    schema.additionalProperties || (scope.path[0] === 'metadata' && /^(?:labels|annotations)$/.test(previous));
-  if (!propertyOf(schema, name) && !(takesAnyKey && scope.value[previous] === null)) return undefined;
+  if (!propertyOf(schema, name) && !(schema.additionalProperties && scope.value[previous] === null)) return undefined;
   const parent = [...scope.path, previous];
   return {
     sentence: `It belongs under ${fieldName(parent)}: indent it.`,

@@ -1,10 +1,11 @@
 import type { Installation } from '../model/installation.ts';
+import { holdsPlaceholder } from '../model/placeholder.ts';
 import type { RaisedProblem } from '../model/problem.ts';
 import type { Admission } from '../model/rendering.ts';
 import { isMap, mapAt, type Path, startsWith, valueAt } from '../model/value.ts';
 import { brokenConditions } from './conditions.ts';
 import { type Context, fieldName, REFUSED, SCHEMA_RULE } from './context.ts';
-import { unknownKind, wrongApiVersion } from './identity.ts';
+import { invalidMetadata, unknownKind, wrongApiVersion } from './identity.ts';
 import { schemaOf } from './schemas.ts';
 import { defaultsOf, Screening } from './screening.ts';
 import { unknownFields } from './unknown-fields.ts';
@@ -31,7 +32,13 @@ export function admit({ resource, operator, release, build }: Installation): Adm
   const screening = new Screening(root, build.tool === 'plain');
   const admitted = screening.admit({ ...root.value, spec: root.value.spec ?? {} }, schema, []);
   const unknown = unknownFields(screening.unknown, context);
-  const refused = [...unknown.refused, ...screening.undecided, ...screening.wrong.map(({ path }) => path)];
+  const metadata = invalidMetadata(mapAt(admitted, ['metadata']), context);
+  const refused = [
+    ...unknown.refused,
+    ...screening.undecided,
+    ...screening.wrong.map(({ path }) => path),
+    ...metadata.filter(({ at }) => !holdsPlaceholder(valueAt(root.value, at.path))).map(({ at }) => at.path),
+  ];
   const isNameless =
     (valueAt(root.value, ['metadata', 'name']) ?? valueAt(root.value, ['metadata', 'generateName']) ?? '') === '';
   const missing = [
@@ -44,6 +51,7 @@ export function admit({ resource, operator, release, build }: Installation): Adm
     refused: [...refused, ...missing],
     problems: [
       ...wrongApiVersion(context),
+      ...metadata,
       ...unknown.problems,
       ...screening.wrong.map((wrong) => wrongValueProblem(wrong, context)),
       ...missing.map((path) => missingField(path, context)),

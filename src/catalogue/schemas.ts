@@ -1,4 +1,5 @@
 import type { ValidateFunction } from 'ajv';
+import { lazy } from '../model/lazy.ts';
 import { inRange, type ReleaseRange } from '../model/releases.ts';
 import type { ValueMap } from '../model/value.ts';
 import data from './catalogue.json' with { type: 'json' };
@@ -12,20 +13,6 @@ export interface Schema extends Shape<Schema> {
 
 const CATALOGUE = data as unknown as CatalogueFile;
 
-const anything = (names: string): Record<string, Schema> => Object.fromEntries(names.split(' ').map((n) => [n, {}]));
-
-/** Only the keys. What they hold is checked as for any Kubernetes object. */
-const METADATA: Schema = {
-  type: 'object',
-  properties: anything(
-    'name generateName namespace labels annotations finalizers ownerReferences uid resourceVersion generation ' +
-      'creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink',
-  ),
-};
-
-/** SOPS takes its own key away when it decrypts a file. */
-const ENVELOPE = { ...anything('apiVersion kind status sops'), metadata: METADATA };
-
 const linked: Schema[] = [];
 
 function schemaAt(index: number): Schema {
@@ -37,6 +24,25 @@ function schemaIn(spans: readonly Span[], release: string): Schema | undefined {
   const span = spans.find((each) => inRange(release, each));
   return span && schemaAt(span.schema);
 }
+
+const anything = (names: string): Record<string, Schema> => Object.fromEntries(names.split(' ').map((n) => [n, {}]));
+
+function plain(type: string): Schema {
+  return schemaAt(CATALOGUE.schemas.findIndex((schema) => schema.type === type && Object.keys(schema).length === 1));
+}
+
+/** What stands around the spec. No CRD spells it out, as it is the same for every object. */
+const envelope = lazy((): Record<string, Schema> => {
+  const [text, map] = [plain('string'), plain('object')];
+  const texts = { ...map, additionalProperties: text };
+  const others = anything(
+    'finalizers ownerReferences uid resourceVersion generation creationTimestamp deletionTimestamp ' +
+      'deletionGracePeriodSeconds managedFields selfLink',
+  );
+  const properties = { name: text, generateName: text, namespace: text, labels: texts, annotations: texts, ...others };
+  // SOPS takes its own key away when it decrypts a file.
+  return { ...anything('apiVersion kind status sops'), metadata: { ...map, properties } };
+});
 
 function historyOf(kind: string): CatalogueFile['kinds'][string] | undefined {
   return Object.hasOwn(CATALOGUE.kinds, kind) ? CATALOGUE.kinds[kind] : undefined;
@@ -51,7 +57,7 @@ function assemble(kind: string, release: string): Schema | undefined {
     const schema = schemaIn(spans, release);
     if (schema) properties[name] = schema;
   }
-  return { ...resource, properties: { ...ENVELOPE, spec: { ...resource.properties?.spec, properties } } };
+  return { ...resource, properties: { ...envelope(), spec: { ...resource.properties?.spec, properties } } };
 }
 
 const resources = new Map<string, Schema | undefined>();

@@ -94,8 +94,10 @@ function problemFor(strays: readonly [Stray, ...Stray[]], context: Context): Rai
   const isKept = scope.schema.keepsUnknown === true;
   // kubectl leaves out empty values when it creates an object, which server-side apply does not.
   const isEmpty = scope.value[name] === null && !others.length;
+  const mayBeRead =
+    context.kind === 'EDA' && strays[0].target?.at(-1) === name.replace(/-|(?=[A-Z])/g, '_').toLowerCase();
   const outcome = isKept
-    ? 'The API server stores it unchecked, and the operator does not act on it as written'
+    ? `The API server stores it unchecked, and ${mayBeRead ? 'this release reads it only because it rewrites keys to snake case' : 'the operator never reads it'}`
     : `${REFUSED}${isEmpty ? ' if the empty key is sent to it' : ''}`;
   return {
     rule: SCHEMA_RULE.field,
