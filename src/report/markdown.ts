@@ -9,8 +9,6 @@ export interface MarkdownOptions {
   readonly maxBytes: number;
   /** The address of a place in the reviewed revision. */
   readonly linkTo?: (location: Location) => string;
-  /** False for a finding whose patch is offered elsewhere, as a suggestion. Default: true for all. */
-  readonly patchShownFor?: (finding: Finding) => boolean;
 }
 
 interface Section {
@@ -33,15 +31,14 @@ function placeOf(location: Location, linkTo: MarkdownOptions['linkTo']): string 
     : text;
 }
 
-function findingInFull(finding: Finding, { linkTo, patchShownFor }: MarkdownOptions): string {
+function findingInFull(finding: Finding, { linkTo }: MarkdownOptions): string {
   const { fix } = finding;
   const parts = [
     `${LABELS[finding.severity]} at ${placeOf(finding, linkTo)} · ${code(finding.rule)}`,
     inertMessage(`${finding.message} ${reachPhrase(finding)}`.trim()),
   ];
   if (fix && !fix.patches.length) parts.push(`Fix: ${inertMessage(fix.title)}. ${HIDDEN_PATCH}`);
-  else if (fix && (patchShownFor?.(finding) ?? true))
-    parts.push(`Fix: ${inertMessage(fix.title)}.`, patchBlock(fix.patches));
+  else if (fix) parts.push(`Fix: ${inertMessage(fix.title)}.`, patchBlock(fix.patches));
   return parts.join('\n\n');
 }
 

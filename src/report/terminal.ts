@@ -28,7 +28,7 @@ function painter({ colour }: TerminalOptions): Paint {
 
 function wrapped(text: string, indent: string, columns: number): string[] {
   const line = new RegExp(`\\S.{0,${Math.max(40, columns - indent.length) - 1}}(?=\\s|$)|\\S+`, 'g');
-  return (text.replace(/\s+/g, ' ').match(line) ?? []).map((part) => printable(indent + part));
+  return (text.trim().replace(/\s+/g, ' ').match(line) ?? []).map((part) => printable(indent + part));
 }
 
 function codeFrame({ excerpt, line, column, endLine, endColumn, severity }: Finding, paint: Paint): string[] {

@@ -10,7 +10,7 @@ import { describeInstallation } from './describe.ts';
 import { evaluate } from './evaluate.ts';
 import { type Judgement, judgeInstallation, judgeRaised, judgeRemoval } from './judge.ts';
 import type { Pairing } from './pairing.ts';
-import { fileOf, type Survey, stopsBuild } from './survey.ts';
+import { fileOf, filesLeadingTo, type Survey, stopsBuild } from './survey.ts';
 
 export interface Comparison {
   readonly policy: Policy;
@@ -61,10 +61,9 @@ const failsToBuild = ({ gaps, problems }: Build): boolean =>
 
 /** Missing from the head, yet not deleted: the file that declares it no longer builds or is no longer understood. */
 function isOnlyHidden(earlier: Installation, { builds }: Survey): boolean {
-  const file = fileOf(earlier);
+  const [file, route] = [fileOf(earlier), filesLeadingTo(earlier.build)];
   return builds.some(
-    (build) =>
-      (build.file === earlier.build.file && failsToBuild(build)) || build.gaps.some((gap) => gap.file === file),
+    (build) => (route.includes(build.file) && failsToBuild(build)) || build.gaps.some((gap) => gap.file === file),
   );
 }
 
@@ -102,7 +101,13 @@ function breakage(later: Build, earlier: Build | undefined): RaisedProblem[] {
   if (!earlier || failsToBuild(earlier)) return [];
   return later.gaps.flatMap(({ failsAt, reason }) =>
     failsAt
-      ? [{ rule: 'broken-build', at: failsAt, message: `This built at the merge base and no longer does. ${reason}` }]
+      ? [
+          {
+            rule: 'broken-build',
+            at: failsAt,
+            message: `This built at the merge base and no longer does: ${reason}. Nothing in it can be applied. Correct this line.`,
+          },
+        ]
       : [],
   );
 }

@@ -1,5 +1,6 @@
 import { PatchSet } from '../edit/patches.ts';
 import type { Finding, Review } from '../model/review.ts';
+import { withLinksTo } from '../tree/links.ts';
 import { withFiles } from '../tree/memory.ts';
 import { type ReviewInput, review } from './review.ts';
 
@@ -21,7 +22,10 @@ function withFixes(input: ReviewInput, state: Fixed, findings: readonly Finding[
   const patches = new PatchSet();
   const applied = findings.filter(({ edits }) => edits && patches.add(edits));
   const texts = new Map([...state.texts, ...patches.apply(withFiles(input.head, state.texts))]);
-  const base = input.base && { ...input.base, changed: new Set([...input.base.changed, ...texts.keys()]) };
+  const base = input.base && {
+    ...input.base,
+    changed: new Set([...input.base.changed, ...withLinksTo(input.head, texts.keys())]),
+  };
   return {
     texts,
     applied: [...state.applied, ...applied],

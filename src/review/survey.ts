@@ -1,5 +1,6 @@
 import { findBuilds } from '../build/index.ts';
 import { findInstallations } from '../install/index.ts';
+import type { Build } from '../model/build.ts';
 import type { Installation } from '../model/installation.ts';
 import { nodeAt } from '../model/node.ts';
 import type { Policy } from '../model/policy.ts';
@@ -22,16 +23,21 @@ export function labelOf({ resource }: Installation): string {
   return `${resource.kind} ${resource.namespace ? `${resource.namespace}/` : ''}${resource.name}`;
 }
 
+export function filesLeadingTo({ route = [], file }: Build): string[] {
+  return [...route, file];
+}
+
 export function stopsBuild({ rule }: RaisedProblem): boolean {
   return rule === 'yaml-syntax' || rule === 'duplicate-key';
 }
 
 /** The builds that held something of ours in `earlier` are built again, even if a mistake now hides it. */
 export function survey(workspace: Workspace, policy: Policy, earlier?: Estate): Survey {
-  const also = new Set([
-    ...(earlier?.installations.map(({ build }) => build.file) ?? []),
-    ...(earlier?.builds.filter(({ operators }) => operators.length).map(({ file }) => file) ?? []),
-  ]);
+  const ours = [
+    ...(earlier?.installations.map(({ build }) => build) ?? []),
+    ...(earlier?.builds.filter(({ operators }) => operators.length) ?? []),
+  ];
+  const also = new Set(ours.flatMap(filesLeadingTo));
   const builds = findBuilds(workspace, { excludes: policy.excludes, also });
   return { workspace, builds, installations: findInstallations(builds, policy.operators) };
 }

@@ -1,6 +1,7 @@
 import type { Build } from '../model/build.ts';
 import type { Installation } from '../model/installation.ts';
 import { loadPolicy } from '../policy/load.ts';
+import { withLinksTo } from '../tree/links.ts';
 import { withFiles } from '../tree/memory.ts';
 import { touches } from '../workspace/workspace.ts';
 import { type Comparison, worseThan } from './comparison.ts';
@@ -34,7 +35,7 @@ export class Trial {
   /** The effect on each owner that the edit reaches. Those of the head are the keys, where they survive. */
   run(texts: ReadonlyMap<string, string>): Map<Owner, Effect> {
     const { head, policy } = this.comparison;
-    const edited = new Set(texts.keys());
+    const edited = withLinksTo(head.workspace.tree, texts.keys());
     const workspace = head.workspace.revise(withFiles(head.workspace.tree, texts), edited);
     const revised = survey(workspace, policy, head);
     const effects = new Map<Owner, Effect>([

@@ -86,3 +86,10 @@ export function refuseLargeFile(path: string, bytes: number): void {
     throw new InputError(`${path} is larger than ${LIMITS.fileBytes / 1024 / 1024} MiB. Exclude it or split it.`);
   }
 }
+
+/** Some files, and the links that lead to them. */
+export function withLinksTo(tree: Tree, files: Iterable<string>): Set<string> {
+  const paths = new Set(files);
+  for (const path of tree.realPath ? tree.paths : []) if (paths.has(tree.realPath?.(path) ?? path)) paths.add(path);
+  return paths;
+}
