@@ -2,7 +2,7 @@
 import { compareReleases, newestNumbered, RELEASES } from '../model/releases.ts';
 import { didYouMean } from '../model/spelling.ts';
 import { isMap, type Path, valueAt } from '../model/value.ts';
-import { code } from '../model/wording.ts';
+import { code, listed } from '../model/wording.ts';
 import { type Context, fieldName } from './context.ts';
 import { propertyMeant } from './intent.ts';
 import { KINDS, propertyOf, type Schema, schemaOf } from './schemas.ts';
@@ -12,8 +12,8 @@ export interface Hint {
   readonly sentence: string;
   /** The field that was meant, from the resource's root. */
   readonly target?: Path;
-  /** The key stands just after the map that it belongs in. */
-  readonly needsIndent?: boolean;
+  /** The key slipped out of its map, or into the one before it, so its indentation is at fault. */
+  readonly slip?: 'outward' | 'inward';
 }
 
 /** Besides the `tower_` prefix, which went in 0.10.0. */
@@ -45,6 +45,9 @@ function renamed({ scope, name }: Slot): Hint | undefined {
   const to = RENAMED.get(bare) ?? bare;
   const successor = propertyOf(scope.schema, bare) ? bare : to;
   if (successor === name || !propertyOf(scope.schema, successor)) return undefined;
+  if (successor === 'ingress_type' && /^(?:nodeport|loadbalancer)$/i.test(String(scope.value[name]))) {
+    return { sentence: 'For this value it was renamed to `service_type`.', target: [...scope.path, 'service_type'] };
+  }
   return { sentence: `It was renamed to ${code(successor)}.`, target: [...scope.path, successor] };
 }
 
@@ -76,7 +79,7 @@ function indentedTooLittle({ scope, name }: Slot): Hint | undefined {
   return {
     sentence: `It belongs under ${fieldName(parent)}: indent it.`,
     target: [...parent, name],
-    needsIndent: true,
+    slip: 'outward',
   };
 }
 
@@ -87,7 +90,7 @@ function indentedTooFar({ scope, name }: Slot): Hint | undefined {
   for (let outer: Scope | undefined = scope.outer; outer; outer = outer.outer) {
     if (!propertyOf(outer.schema, name)) continue;
     const place = outer.path.length ? `directly under ${fieldName(outer.path)}` : 'at the top level';
-    return { sentence: `It belongs ${place}: indent it less.`, target: [...outer.path, name] };
+    return { sentence: `It belongs ${place}: indent it less.`, target: [...outer.path, name], slip: 'inward' };
   }
   return undefined;
 }
@@ -120,6 +123,19 @@ function flattened({ scope, name }: Slot, { kind }: Context): Hint | undefined {
   return target && { sentence: `Did you mean ${fieldName(target)}?`, target };
 }
 
+/** `extra_env` for `web_extra_env` and its like, or `admin_password` for `admin_password_secret`. */
+function partOfName({ scope, name }: Slot): Hint | undefined {
+  if (propertyOf(scope.schema, 'setting')) return { sentence: 'Each item takes `setting` and `value`.' };
+  if (propertyOf(scope.schema, `${name}_secret`)) {
+    return { sentence: `Put the value in a Secret, and name that in ${code(`${name}_secret`)}.` };
+  }
+  const part = name === 'resources' ? 'resource_requirements' : name;
+  const longer = Object.keys(scope.schema.properties ?? {}).filter((field) => field.endsWith(`_${part}`));
+  // The web and task pods are what most people mean.
+  const likely = longer.length > 3 ? longer.filter((field) => /^(?:web|task)_/.test(field)) : longer;
+  return likely.length ? { sentence: `Did you mean ${listed(likely.map(code), 'or')}?` } : undefined;
+}
+
 function ofOtherKind({ scope, name }: Slot, { kind }: Context): string | undefined {
   if (scope.path.join() !== 'spec') return undefined;
   const owner = KINDS.find((other) => {
@@ -147,12 +163,13 @@ const GUESSES = [
   inInnerMap,
   inMetadata,
   misspeltAndNewer,
+  partOfName,
 ];
 
 export function hintFor(slot: Slot, context: Context): Hint {
   let hint: Hint | undefined;
   for (const guess of GUESSES) hint ??= guess(slot, context);
-  const owner = hint?.needsIndent || /^It was/.test(hint?.sentence ?? '') ? undefined : ofOtherKind(slot, context);
+  const owner = hint?.slip || /^It was|^For this/.test(hint?.sentence ?? '') ? undefined : ofOtherKind(slot, context);
   const existing = hint?.target && valueAt(context.root.value, hint.target);
   const isTaken = existing !== undefined && existing !== null && !(isMap(existing) && hint?.target === slot.scope.path);
   const sentences = [owner, hint?.sentence, isTaken && 'That field is set too, so keep one of them.'].filter(Boolean);

@@ -45,17 +45,18 @@ export function admit({ resource, operator, release, build }: Installation): Adm
     ...(isNameless ? [['metadata', 'name']] : []),
     ...screening.missing.map(({ scope, name }) => [...scope.path, name]),
   ].filter((path) => !refused.some((other) => startsWith(path, other)));
+  const conditions = screening.constrained.flatMap((scope) => brokenConditions(scope, refused, context));
   const spec = valueAt(admitted, ['spec']);
   return {
     spec: isMap(spec) ? spec : defaultsOf(schema.properties?.spec ?? {}),
-    refused: [...refused, ...missing],
+    refused: [...refused, ...missing, ...conditions.map(({ at }) => at.path)],
     problems: [
       ...wrongApiVersion(context),
       ...metadata,
       ...unknown.problems,
       ...screening.wrong.map((wrong) => wrongValueProblem(wrong, context)),
       ...missing.map((path) => missingField(path, context)),
-      ...screening.constrained.flatMap((scope) => brokenConditions(scope, refused, context)),
+      ...conditions,
     ],
   };
 }

@@ -17,6 +17,7 @@ const SYNONYMS: Readonly<Record<string, readonly string[]>> = {
   image: ['url', 'repository'],
   ip: ['address', 'ipAddress'],
   storage: ['size'],
+  resource_requirements: ['resources'],
   memory: ['mem', 'ram'],
 };
 

@@ -2,7 +2,7 @@ import { isScalar, parseDocument, stringify, visit } from 'yaml';
 import type { Ref } from '../model/node.ts';
 import { isMap, type Value } from '../model/value.ts';
 import { isAlwaysString } from '../yaml/dialect.ts';
-import { resolve, spellingOf } from '../yaml/resolve.ts';
+import { spellingOf } from '../yaml/resolve.ts';
 
 const TEXT_MAP = /(?:annotations|labels|(?<!label_)selector)$/;
 const OBJECT_LIST = /(?:tolerations|topology_spread_constraints|extra_env|extra_volumes|extra_volume_mounts)$/;
@@ -38,14 +38,6 @@ function inBlockStyle(text: string, shape: 'map' | 'list'): string | undefined {
   return complete ? document.toString({ lineWidth: 0 }) : undefined;
 }
 
-/** The comment lines between a key and the block below it. */
-function leadingComments(at: Ref): string {
-  const { key, node } = resolve(at);
-  const { source, start } = node.origin;
-  const between = key?.source === source ? source.text.slice(key.end, start) : '';
-  return Array.from(between.matchAll(/\n *(#.*)/g), (match) => `${match[1]}\n`).join('');
-}
-
 /** A map or a list as the YAML text that a string field wants, with its comments and its spelling. */
 export function asYamlText(at: Ref, value: Value, shape: 'map' | 'list'): string {
   const spelling = spellingOf(at) ?? '';
@@ -53,7 +45,7 @@ export function asYamlText(at: Ref, value: Value, shape: 'map' | 'list'): string
   const keysOf = (map: unknown): string => (isMap(map) ? Object.keys(map).sort().join() : '');
   // A map that patches have added to is not all in one place.
   const text = inBlockStyle(spelling, shape);
-  if (text && keysOf(spelled.toJS()) === keysOf(value)) return leadingComments(at) + text;
+  if (text && keysOf(spelled.toJS()) === keysOf(value)) return text;
   return plainYamlText(value, shape);
 }
 

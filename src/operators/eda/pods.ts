@@ -29,7 +29,7 @@ export interface Workload {
 
 export class Pods {
   readonly image: Field;
-  readonly webImage: Draft;
+  private readonly uiImage: Field;
   readonly pullPolicy: Draft;
   readonly settings: DraftMap;
   /** What a container needs to trust `bundle_cacert_secret`. Both are empty without it. */
@@ -39,7 +39,6 @@ export class Pods {
   readonly login: readonly Draft[];
   /** Those, and where rulebook activations find the database. */
   readonly fullLogin: readonly Draft[];
-  private readonly server: DraftMap;
 
   constructor(
     readonly eda: Instance,
@@ -50,9 +49,8 @@ export class Pods {
     const { run, does } = eda;
     // A release's image has its own default tags built in, and the source shows only this one.
     this.image = imageOf(run, 'image', 'quay.io/ansible/eda-server:main');
-    this.webImage = bare(imageOf(run, 'image_web', 'quay.io/ansible/eda-ui:main'));
+    this.uiImage = imageOf(run, 'image_web', 'quay.io/ansible/eda-ui:main');
     this.pullPolicy = quoted(run.field('image_pull_policy'));
-    this.server = { image: bare(this.image), imagePullPolicy: this.pullPolicy };
     this.settings = { configMapRef: { name: `${run.name}-eda-env-properties` } };
     this.login = [
       ...variablesFrom(database, {
@@ -80,6 +78,15 @@ export class Pods {
         { name, secret: { secretName: doubleQuoted(bundle), items: [{ key: BUNDLE, path: BUNDLE }] } },
       ];
     }
+  }
+
+  // These are pasted on each use, so that a failure names the Deployment that is being drafted.
+  get webImage(): Draft {
+    return bare(this.uiImage);
+  }
+
+  private get server(): DraftMap {
+    return { image: bare(this.image), imagePullPolicy: this.pullPolicy };
   }
 
   /** A container of the server's image, with the settings and the database. */

@@ -48,12 +48,8 @@ function gunicorn(eda: Instance, component: Field): DraftMap {
 }
 
 /** Emits the configuration of the nginx in front of gunicorn, and returns what its pod needs. */
-function nginx(
-  { eda, webImage }: Pods,
-  name: string,
-  resources: Draft,
-  content: Draft,
-): { container: Draft; volumes: Draft[] } {
+function nginx(pods: Pods, name: string, resources: Draft, content: Draft): { container: Draft; volumes: Draft[] } {
+  const { eda } = pods;
   const key = `nginx_${name.replace('-', '_')}_default_conf_template`;
   const suffix = `-nginx-${name}-configmap`;
   eda.run.emit({
@@ -70,7 +66,7 @@ function nginx(
     { name: 'nginx-run', mountPath: '/var/run' },
   ];
   return {
-    container: { name: 'nginx', image: webImage, ports: [{ containerPort: API_PORT }], volumeMounts, resources },
+    container: { name: 'nginx', image: pods.webImage, ports: [{ containerPort: API_PORT }], volumeMounts, resources },
     volumes: [
       { name: volume, configMap: { name: eda.run.name + suffix, items: [{ key, path: 'nginx.conf' }] } },
       { name: 'nginx-cache', emptyDir: {} },
@@ -118,13 +114,13 @@ function databaseSetUp(pods: Pods, resources: Draft, events: EventVariables, sta
 export function emitApi(pods: Pods, events: EventVariables): void {
   const { eda, trustMounts } = pods;
   const { run, does } = eda;
+  emitService(eda, 'api', API_PORT);
+  emitService(eda, 'daphne', WEBSOCKET_PORT, 'api');
   const component = run.field('api');
   const resources = resourcesOf(component, SIZING.requests);
   const content = does.nginxSidecars ? staticContent(eda) : {};
   const sidecar = does.nginxSidecars ? nginx(pods, 'api', resources, content.mount) : undefined;
   const staticFiles = eda.hasUi && content.mount;
-  emitService(eda, 'api', API_PORT);
-  emitService(eda, 'daphne', WEBSOCKET_PORT, 'api');
   const api = pods.container('eda-api', resources, {
     ...gunicorn(eda, component),
     env: [...pods.fullLogin, ...events.persistence],
@@ -152,10 +148,10 @@ export function emitApi(pods: Pods, events: EventVariables): void {
 
 export function emitEventStreams(pods: Pods): void {
   const { eda } = pods;
+  emitService(eda, 'event-stream', API_PORT);
   const component = eda.run.field('event_stream');
   const resources = resourcesOf(component, SIZING.requests);
   const sidecar = nginx(pods, 'event-stream', resources, undefined);
-  emitService(eda, 'event-stream', API_PORT);
   const volumeMounts = pods.trustMounts.length ? pods.trustMounts : undefined;
   const pod = pods.backend(
     [pods.migrationWait(resources), pods.trustInit(resources)],
