@@ -21,12 +21,12 @@ const ROOTS = [
 
 /** Types with a decoder of their own. */
 const SPECIAL: Readonly<Record<string, string>> = { Quantity: 'quantity', IntOrString: 'intOrString', Time: 'time' };
-/** What only the server writes. */
-const OPAQUE = new Set(['status', 'managedFields']);
+/** What only the server writes, so that its fields are left out. */
+const OPAQUE = /Status$|^ManagedFieldsEntry$/;
 
 const { version, definitions } = await withApiServer(async (client) => {
-  const document = JSON.parse((await client('/openapi/v2')).body);
-  return { version: JSON.parse((await client('/version')).body), definitions: document.definitions };
+  const document = JSON.parse((await client('GET', '/openapi/v2')).body);
+  return { version: JSON.parse((await client('GET', '/version')).body), definitions: document.definitions };
 });
 
 const structs = new Map<string, Record<string, string>>();
@@ -41,12 +41,13 @@ function typeOf(schema: Schema): string {
 
 function define(fullName: string): string {
   const name = fullName.slice(fullName.lastIndexOf('.') + 1);
+  if (OPAQUE.test(name)) return '{}any';
   const known = fullNames.get(name);
   if (known && known !== fullName) throw new Error(`${known} and ${fullName} share a name.`);
   if (known || SPECIAL[name]) return SPECIAL[name] ?? name;
   fullNames.set(name, fullName);
   const fields = Object.entries((definitions[fullName] as Schema).properties ?? {});
-  structs.set(name, Object.fromEntries(fields.map(([key, field]) => [key, OPAQUE.has(key) ? 'any' : typeOf(field)])));
+  structs.set(name, Object.fromEntries(fields.map(([key, field]) => [key, typeOf(field)])));
   return name;
 }
 

@@ -24,6 +24,7 @@ export function checkMetadata(metadata: Field, name: Format): void {
   if (metadata.text('name') || !metadata.text('generateName')) metadata.match('name', name);
   metadata.matchUnlessEmpty('namespace', DNS_LABEL);
   metadata.matchItems('finalizers', QUALIFIED_NAME);
+  metadata.each('ownerReferences', (owner) => owner.require('apiVersion', 'kind', 'name', 'uid'));
   checkLabelsAndAnnotations(metadata);
 }
 

@@ -60,3 +60,9 @@ export function typeNamed(name: string): Type {
   }
   return type;
 }
+
+/** The type of a struct's field, a map's value or a list's item. */
+export function fieldType(type: Type, step: string | number): Type | undefined {
+  if (type.kind === 'struct') return type.fields.get(String(step));
+  return 'of' in type ? type.of : undefined;
+}

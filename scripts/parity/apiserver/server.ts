@@ -18,8 +18,7 @@ export interface Answer {
   readonly warnings: readonly string[];
 }
 
-/** Sends a GET, or a POST if there is a body. */
-export type Client = (path: string, body?: unknown) => Promise<Answer>;
+export type Client = (method: 'GET' | 'POST' | 'DELETE', path: string, body?: unknown) => Promise<Answer>;
 
 async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, LOOPBACK));
@@ -31,8 +30,8 @@ async function freePorts(count: number): Promise<number[]> {
 
 function clientOf(port: number | undefined, token: string, agent: Agent): Client {
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-  return async (path, body) => {
-    const sent = request({ host: LOOPBACK, port, path, agent, headers, method: body === undefined ? 'GET' : 'POST' });
+  return async (method, path, body) => {
+    const sent = request({ host: LOOPBACK, port, path, agent, headers, method });
     const [response] = await once(sent.end(JSON.stringify(body)), 'response');
     return {
       status: response.statusCode,
@@ -101,7 +100,7 @@ export async function withApiServer<T>(work: (client: Client) => Promise<T>): Pr
     });
     const client = clientOf(port, token, agent);
     const deadline = Date.now() + START_TIMEOUT_MS;
-    while ((await client('/readyz').catch(() => undefined))?.status !== 200) {
+    while ((await client('GET', '/readyz').catch(() => undefined))?.status !== 200) {
       if (failure || Date.now() > deadline) throw failure ?? new Error('kube-apiserver did not become ready.');
       await setTimeout(250);
     }

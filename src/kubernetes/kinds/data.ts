@@ -2,6 +2,7 @@ import { isPlaceholder } from '../../model/placeholder.ts';
 import { didYouMean } from '../../model/spelling.ts';
 import { isMap } from '../../model/value.ts';
 import { code, listed } from '../../model/wording.ts';
+import { parseJson } from '../decode.ts';
 import type { Field } from '../field.ts';
 import { DATA_KEY } from '../names.ts';
 import type { Repair } from '../violation.ts';
@@ -38,18 +39,11 @@ export function checkConfigMap(configMap: Field): void {
   }
 }
 
-function isJsonMap(text: string): boolean {
-  try {
-    const value: unknown = JSON.parse(text);
-    return value === null || isMap(value);
-  } catch {
-    return false;
-  }
-}
-
 function checkContent(entries: Field, key: string, text: string): void {
   if (key === 'ssh-privatekey' && !text) entries.report('refused', key, `${code(key)} is empty`);
-  if (key.startsWith('.docker') && !isJsonMap(text) && !isPlaceholder(text)) {
+  if (!key.startsWith('.docker') || isPlaceholder(text)) return;
+  const parsed = parseJson(text);
+  if (parsed !== null && !isMap(parsed)) {
     entries.report('refused', key, `${code(key)} does not hold a JSON object`);
   }
 }

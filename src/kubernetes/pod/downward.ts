@@ -41,10 +41,14 @@ export function checkResourceFieldRef(reference: Field): void {
   if (!/^(?:limits|requests)\.hugepages-/.test(resource)) reference.match('resource', RESOURCE);
   const divisor = parseQuantity(reference.raw('divisor'));
   if (!divisor) return;
-  // The API server compares spellings, and `1024` does not become `1Ki`.
-  const isBinary = reference.text('divisor').includes('i');
+  // The API server compares spellings: `1024` does not become `1Ki`, nor `+1` become `1`.
+  const text = reference.text('divisor');
+  const isBinary = text.includes('i');
   const allowed = resource.endsWith('.cpu') ? CPU_DIVISORS : BYTE_DIVISORS;
-  if (!allowed.some((unit) => parseQuantity(unit) === divisor && unit.endsWith('i') === isBinary)) {
+  if (
+    text.startsWith('+') ||
+    !allowed.some((unit) => parseQuantity(unit) === divisor && unit.endsWith('i') === isBinary)
+  ) {
     reference.refuse('divisor', `be one unit, such as ${allowed === CPU_DIVISORS ? '`1m`' : '`1Mi`'}`);
   }
 }

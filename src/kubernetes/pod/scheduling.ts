@@ -13,7 +13,7 @@ const EFFECT = oneOf('NoSchedule', 'PreferNoSchedule', 'NoExecute');
 const WHEN_UNSATISFIABLE = oneOf('DoNotSchedule', 'ScheduleAnyway');
 const INCLUSION = oneOf('Honor', 'Ignore');
 
-function checkToleration(toleration: Field): void {
+export function checkToleration(toleration: Field): void {
   const operator = toleration.text('operator') || 'Equal';
   const effect = toleration.text('effect');
   toleration.matchUnlessEmpty('key', QUALIFIED_NAME);

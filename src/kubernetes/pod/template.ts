@@ -15,6 +15,17 @@ function checkHostAlias(alias: Field): void {
   alias.matchItems('hostnames', HOST_NAME);
 }
 
+/** The API server does not judge a volume that it sets aside. */
+function isKept(volume: Field, claims: readonly Field[]): boolean {
+  if (volume.has('image')) {
+    const reason = 'an `image` volume is dropped, together with its mounts';
+    volume.report('altered', 'image', reason, { versions: { before: '1.35' } });
+  } else if (claims.some((claim) => claim.at('metadata').text('name') === volume.text('name'))) {
+    volume.report('altered', 'name', `${volume.describe('name')}, so the claim of that name replaces it`);
+  } else return true;
+  return false;
+}
+
 /** `claims` are a StatefulSet's claim templates, each of which replaces the volume of its name. */
 export function checkPodTemplate(template: Field, claims: readonly Field[] = []): void {
   const [metadata, pod] = [template.at('metadata'), template.at('spec')];
@@ -23,12 +34,7 @@ export function checkPodTemplate(template: Field, claims: readonly Field[] = [])
   checkLabelsAndAnnotations(metadata);
   checkPodAnnotations(metadata.at('annotations'), containers);
 
-  const volumes = pod.items('volumes').filter((volume) => {
-    const isReplaced = claims.some((claim) => claim.at('metadata').text('name') === volume.text('name'));
-    if (isReplaced)
-      volume.report('altered', 'name', `${volume.describe('name')}, so the claim of that name replaces it`);
-    return !isReplaced;
-  });
+  const volumes = pod.items('volumes').filter((volume) => isKept(volume, claims));
   for (const volume of volumes) {
     checkVolumeName(volume, containers);
     checkVolumeSource(volume);

@@ -6,6 +6,7 @@ import { DNS_SUBDOMAIN, oneOf } from '../names.ts';
 import { VOLUME_FILE, WITHOUT_BACKSTEPS } from '../paths.ts';
 import { parseQuantity } from '../quantity.ts';
 import { repairEnum } from '../repairs.ts';
+import { fieldType, typeNamed } from '../types.ts';
 import { checkFieldRef, checkResourceFieldRef, FILE_FIELD } from './downward.ts';
 import { STORAGE_DRIVERS } from './storage-drivers.ts';
 
@@ -90,8 +91,10 @@ function checkEphemeral(source: Field): void {
   source.ifSet('volumeClaimTemplate', (template) => {
     const metadata = template.at('metadata');
     checkLabelsAndAnnotations(metadata);
-    for (const key of ['name', 'generateName', 'namespace']) {
-      if (metadata.text(key)) metadata.refuse(key, 'be absent', { repairs: [metadata.removal(key)] });
+    for (const key of metadata.keys()) {
+      const isSet = key === 'deletionGracePeriodSeconds' ? metadata.has(key) : metadata.raw(key);
+      if (key === 'labels' || key === 'annotations' || !isSet || !fieldType(typeNamed('ObjectMeta'), key)) continue;
+      metadata.refuse(key, 'be absent', { repairs: [metadata.removal(key)] });
     }
     checkClaimSpec(template.at('spec'));
   });
@@ -120,11 +123,7 @@ export function checkVolumeSource(volume: Field): void {
   const keys = volume.keys();
   const sources = volume.atMostOne(keys.filter((key) => SOURCES.has(key)));
   for (const key of sources) SOURCES.get(key)?.(volume.at(key), volume);
-  if (sources.length) return;
-  if (volume.has('image')) {
-    volume.report('refused', 'image', '`image` volumes are switched off', { versions: { before: '1.35' } });
-  } else if (!keys.includes('emptyDir')) {
-    const reason = `the volume ${code(volume.text('name'))} has no source, so it becomes an empty directory`;
-    volume.report('altered', undefined, reason);
-  }
+  if (sources.length || keys.includes('emptyDir')) return;
+  const reason = `the volume ${code(volume.text('name'))} has no source, so it becomes an empty directory`;
+  volume.report('altered', undefined, reason);
 }
