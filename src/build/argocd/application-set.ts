@@ -10,7 +10,7 @@ import { generate } from './generators.ts';
 import { fillIn, GENERATED, hasControlFlow } from './template.ts';
 
 const overlaid = (node: Node, patch: Node | undefined): Node =>
-  (patch?.type === 'map' && mergeNodes(node, patch, false)) || node;
+  (patch?.type === 'map' && mergeNodes(node, patch, {})) || node;
 
 /** The Applications of an ApplicationSet, as far as its generators can be read from the repository. */
 export function generateApplications(workspace: Workspace, set: Manifest): { applications: Manifest[]; gaps: Output } {

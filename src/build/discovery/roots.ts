@@ -1,11 +1,10 @@
 import type { Build } from '../../model/build.ts';
-import { stringAt } from '../../model/value.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type BuildTree, Expansion, flatten } from '../delivery/index.ts';
 import { Lookup } from '../delivery/lookup.ts';
 import { findHelmBuilds, isChartFile } from '../helm/index.ts';
 import { finish, layerOf } from '../kustomize/index.ts';
-import { isKustomizationFile } from '../kustomize/kustomization.ts';
+import { isComponent, isKustomizationFile } from '../kustomize/kustomization.ts';
 import { append } from '../nearest.ts';
 import { withVendoredOperators } from '../operator/detect.ts';
 import type { Output } from '../output.ts';
@@ -14,9 +13,8 @@ import type { Reach, Survey } from './survey.ts';
 
 function buildKustomization(workspace: Workspace, file: string): Output {
   const output = finish(layerOf(workspace, file));
-  const isComponent = stringAt(workspace.yaml(file, 'kustomize')?.documents[0]?.value, ['kind']) === 'Component';
   // A component that nothing uses lacks the objects that it would change.
-  return isComponent ? { ...output, gaps: output.gaps.filter((gap) => !gap.failsAt) } : output;
+  return isComponent(workspace, file) ? { ...output, gaps: output.gaps.filter((gap) => !gap.failsAt) } : output;
 }
 
 function buildRoot(workspace: Workspace, file: string): Build {

@@ -8,6 +8,7 @@ import type { FindManifest } from '../helm/index.ts';
 import { isIgnored } from '../ignored.ts';
 import { type Amendments, buildAmended, buildGenerated } from '../kustomize/amend.ts';
 import { kustomizationIn } from '../kustomize/kustomization.ts';
+import { OUTSIDE_RULE } from '../kustomize/layer.ts';
 import { nodeOf, rootOf, textIn } from '../nodes.ts';
 import { operatorRepository } from '../operator/remote.ts';
 import { NOTHING, type Output } from '../output.ts';
@@ -81,6 +82,10 @@ export function fluxKustomization(workspace: Workspace, reach: Reach, kustomizat
   };
   return {
     listing: listingOf(target),
-    render: (find) => substituteVariables(build(find), kustomization, find),
+    render: (find) => {
+      const output = substituteVariables(build(find), kustomization, find);
+      // Flux lets a kustomization read any file of the repository.
+      return { ...output, problems: output.problems.filter(({ rule }) => rule !== OUTSIDE_RULE) };
+    },
   };
 }

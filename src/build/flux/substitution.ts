@@ -2,10 +2,11 @@ import type { Manifest } from '../../model/build.ts';
 import { below, type Node, type ScalarNode, scalarNode } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import { stringAt } from '../../model/value.ts';
-import { isAlwaysString, resolvePlain } from '../../yaml/dialect.ts';
+import { resolvePlain } from '../../yaml/dialect.ts';
 import { parseYaml } from '../../yaml/parse.ts';
 import { embeddedSource } from '../../yaml/source.ts';
 import type { FindManifest } from '../helm/index.ts';
+import { isWrittenPlain } from '../kustomize/styles.ts';
 import { rewritten } from '../manifests.ts';
 import { itemsIn, mapScalars, nodeOf, rootOf, textIn, valueIn } from '../nodes.ts';
 import { withDeployment } from '../operator/detect.ts';
@@ -42,11 +43,6 @@ function variablesOf(kustomization: Manifest, find: FindManifest): Variables {
 /** `$${x}` is an escape. Forms other than a default, such as `${x/a/b}`, do not match and so stay unknown. */
 const VARIABLE = /\$\$|\$\{([A-Za-z_]\w*)(?::?[=-]([^{}]*))?\}/g;
 
-/** Flux substitutes in YAML text, in which a string is quoted only where it has to be. */
-function isWrittenPlain(text: string): boolean {
-  return !/\n|^[\s"'[\]{}&*!|>%@`#,]|^[-?:] |: | #|[:\s]$/.test(text) && isAlwaysString(text);
-}
-
 function substituted(scalar: ScalarNode, { values, complete }: Variables): Node {
   const written = scalar.value;
   if (typeof written !== 'string' || !written.includes('${')) return scalar;
@@ -60,6 +56,7 @@ function substituted(scalar: ScalarNode, { values, complete }: Variables): Node 
     return value || (value === '' || (complete && !values.has(name)) ? (fallback ?? value ?? whole) : whole);
   });
   if (text === written) return scalar;
+  // Flux substitutes in YAML text that it has just written, and then reads that again.
   if (!isWrittenPlain(written) || isPlaceholder(text)) return scalarNode(text, origin);
   const isStructured = /^["'[{]/.test(text);
   const parsed = isStructured ? parseYaml(embeddedSource(text, origin), 'kubectl').documents[0] : undefined;

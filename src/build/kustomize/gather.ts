@@ -14,7 +14,7 @@ import { directoryOf, within } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';
 import { readConfiguration } from './field-specs.ts';
 import { runGenerator } from './generators.ts';
-import { checkFields, kustomizationIn } from './kustomization.ts';
+import { checkFields, isComponent, kustomizationIn } from './kustomization.ts';
 import { Layer, shapedBy } from './layer.ts';
 import { defineVariable } from './references.ts';
 import { uniqueKey } from './select.ts';
@@ -85,14 +85,19 @@ function follow(layer: Layer, directory: string, at: Ref, stack: Stack): { file:
   return undefined;
 }
 
-/** Adds one entry of `resources`, and refuses objects that are there already. */
+/** Adds the entries of `resources`, and refuses objects that are there already. */
 function gatherResources(layer: Layer, directory: string, entries: readonly Ref[], stack: Stack): void {
   const seen = new Set(layer.resources.map(uniqueKey));
   for (const at of entries) {
     const count = layer.resources.length;
     const target = follow(layer, directory, at, stack);
-    if (target?.nested) layer.absorb(buildBase(layer.workspace, target.file, stack));
-    else if (target) gatherFile(layer, target.file);
+    if (target?.nested) {
+      if (isComponent(layer.workspace, target.file)) layer.fail(at, 'a Component belongs under `components`');
+      layer.absorb(buildBase(layer.workspace, target.file, stack));
+    } else if (target) {
+      layer.load(directory, target.file, at);
+      gatherFile(layer, target.file);
+    }
     for (const resource of layer.resources.splice(count)) {
       const key = uniqueKey(resource);
       if (!seen.has(key)) layer.resources.push(resource);
@@ -105,8 +110,9 @@ function gatherResources(layer: Layer, directory: string, entries: readonly Ref[
 function gatherComponents(layer: Layer, directory: string, entries: readonly Ref[], stack: Stack): void {
   for (const at of entries) {
     const target = follow(layer, directory, at, stack);
-    if (target?.nested) applyKustomization(layer, target.file, stack);
-    else if (target) layer.fail(at, 'a component must be a directory');
+    if (target?.nested && isComponent(layer.workspace, target.file) !== false)
+      applyKustomization(layer, target.file, stack);
+    else if (target) layer.fail(at, 'a component must be a directory whose kustomization has `kind: Component`');
   }
 }
 

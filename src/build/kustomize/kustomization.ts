@@ -1,6 +1,6 @@
 import { below, type Ref } from '../../model/node.ts';
 import { didYouMean } from '../../model/spelling.ts';
-import { isList, isMap, type Value } from '../../model/value.ts';
+import { isList, isMap, stringAt, type Value } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { nodeOf } from '../nodes.ts';
@@ -15,6 +15,12 @@ export function isKustomizationFile(path: string): boolean {
 
 export function kustomizationIn(workspace: Workspace, directory: string): string | undefined {
   return FILE_NAMES.map((name) => childOf(directory, name)).find((path) => workspace.has(path));
+}
+
+/** Undefined if the file cannot be read. */
+export function isComponent(workspace: Workspace, file: string): boolean | undefined {
+  const [document] = workspace.yaml(file, 'kustomize')?.documents ?? [];
+  return document && stringAt(document.value, ['kind']) === 'Component';
 }
 
 const SHAPES = {
@@ -55,6 +61,9 @@ function checkKey(layer: Layer, at: Ref, key: string, known: readonly string[]):
 export function checkFields(layer: Layer, root: Ref): void {
   const node = nodeOf(root);
   if (node?.type !== 'map') return;
+  if (!/^(?:Kustomization|Component|)$/.test(stringAt(node.value, ['kind']) ?? '')) {
+    layer.fail(below(root, 'kind'), 'the `kind` of a kustomization must be `Kustomization` or `Component`');
+  }
   for (const [
     field,
     {

@@ -11,6 +11,8 @@ import { within } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';
 import type { FieldSpec } from './field-specs.ts';
 
+export const OUTSIDE_RULE = 'file-outside-kustomization';
+
 export type Identity = Pick<Manifest, 'kind' | 'name' | 'namespace'>;
 
 /** An object on its way through kustomize. */
@@ -32,7 +34,7 @@ export type Unseen = 'nothing' | 'operator' | 'anything';
 export interface Variable {
   readonly name: string;
   readonly definition: Ref;
-  /** The first file of the object that it reads, and that object's name when the variable was defined. */
+  /** The object that it reads, by its name when the variable was defined. */
   readonly target: Identity;
 }
 
@@ -107,11 +109,22 @@ export class Layer {
     } else this.fail(at, `${code(path)} is not in the repository`);
   }
 
+  /** Notes that the kustomization in `directory` reads a file, which by default must lie below it. */
+  load(directory: string, file: string, at: Ref): void {
+    if (directory === '.' || file.startsWith(`${directory}/`)) return;
+    this.problems.push({
+      rule: OUTSIDE_RULE,
+      message: `${code(file)} is not below this kustomization's directory, so kustomize refuses to read it unless it runs with \`--load-restrictor LoadRestrictionsNone\`. Move the file here, or list it in a kustomization beside it and name that directory.`,
+      at,
+    });
+  }
+
   /** The text of the file whose path is written at `at`. */
   source(directory: string, at: Ref, written = textIn(at) ?? ''): Source | undefined {
     const path = within(directory, written);
     const source = path === undefined ? undefined : this.workspace.source(path);
-    if (!source) this.missing(at, written, path);
+    if (source && path) this.load(directory, path, at);
+    else this.missing(at, written, path);
     return source;
   }
 

@@ -1,5 +1,5 @@
 import { manifestOf } from '../../model/build.ts';
-import { below, type MapNode, type Node, nodeAt, type Ref } from '../../model/node.ts';
+import { below, type MapNode, type Node, nodeAt, type Ref, type ScalarNode, scalarNode } from '../../model/node.ts';
 import { holdsPlaceholder } from '../../model/placeholder.ts';
 import { code } from '../../model/wording.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
@@ -11,6 +11,9 @@ import { applyOperation } from './json-patch.ts';
 import { type Layer, type Resource, remembering, shapedBy } from './layer.ts';
 import { mergeNodes } from './merge.ts';
 import { isNamedBy, selector } from './select.ts';
+import { asJson, overwrite, rewrittenFromJson } from './styles.ts';
+
+type PatchField = 'patches' | 'patchesJson6902' | 'patchesStrategicMerge';
 
 /** The kinds that the operators' bases hold besides the Deployment. */
 const OPERATOR_KINDS =
@@ -21,11 +24,20 @@ export function mayBeUnseen(layer: Layer, kind: string | undefined): boolean {
   return layer.unseen === 'anything' || (layer.unseen === 'operator' && (!kind || OPERATOR_KINDS.test(kind)));
 }
 
-function inlineDocuments(layer: Layer, at: Ref): readonly Node[] | undefined {
+const trimmedTexts = new WeakMap<ScalarNode, ScalarNode>();
+
+/** Kustomize trims the text of an entry of `patches`, so a block that ends it loses its final newline. */
+function trimmed(node: ScalarNode): ScalarNode {
+  const text = trimmedTexts.get(node) ?? scalarNode(String(node.value).trimEnd(), node.origin);
+  trimmedTexts.set(node, text);
+  return text;
+}
+
+function inlineDocuments(layer: Layer, at: Ref, field: PatchField): readonly Node[] | undefined {
   const node = nodeOf(at);
   // Flux's older fields hold a patch as YAML itself, not as text.
   if (node?.type !== 'scalar') return node && [node];
-  const parsed = parseEmbedded(node, 'kustomize');
+  const parsed = parseEmbedded(field === 'patches' ? trimmed(node) : node, 'kustomize');
   layer.report(syntaxFaults(parsed, 'kustomize'));
   return parsed.error ? undefined : parsed.documents;
 }
@@ -35,8 +47,10 @@ function fileDocuments(layer: Layer, directory: string, at: Ref): readonly Node[
   return source && layer.documents(source.file);
 }
 
-function merged(resource: Resource, patch: MapNode, entry: Ref): Resource[] {
-  let node = mergeNodes(resource.node, patch, isBuiltIn(resource));
+function merged(layer: Layer, resource: Resource, patch: MapNode, entry: Ref): Resource[] {
+  const clash = (field: string, old: Node, added: Node): void =>
+    layer.fail(rootOf(added), `a merge patch cannot turn ${code(field)} from a ${old.type} into a ${added.type}`);
+  let node = mergeNodes(resource.node, patch, { builtIn: isBuiltIn(resource), overwrite, clash });
   if (node?.type !== 'map') return [];
   const renames = valueIn(entry, 'options', 'allowNameChange') === true;
   const retypes = valueIn(entry, 'options', 'allowKindChange') === true;
@@ -79,13 +93,13 @@ function applyMerge(layer: Layer, patch: Node, entry: Ref): void {
     else layer.fail(at, reason);
     return;
   }
-  layer.resources = layer.resources.flatMap((each) => (chosen.has(each) ? merged(each, patch, entry) : each));
+  layer.resources = layer.resources.flatMap((each) => (chosen.has(each) ? merged(layer, each, patch, entry) : each));
 }
 
 function withOperations(layer: Layer, resource: Resource, operations: readonly Node[], file: string): Resource {
   let { node } = resource;
   for (const operation of operations) {
-    const result = applyOperation(node, operation);
+    const result = applyOperation(node, asJson(operation));
     if (typeof result !== 'string' && result.type === 'map') node = result;
     // The operator's Deployment is modelled only in part, so a path may exist without being known.
     else if (!resource.install) {
@@ -96,19 +110,23 @@ function withOperations(layer: Layer, resource: Resource, operations: readonly N
       );
     }
   }
-  return shapedBy(rewritten(remembering(resource), node), [file]);
+  return shapedBy(rewritten(resource, resource.install ? node : (rewrittenFromJson(node) as MapNode)), [file]);
 }
 
 /** An entry of `patches` or `patchesJson6902`: a merge patch or a list of operations, in a file or inline. */
-export function applyPatch(layer: Layer, directory: string, entry: Ref): void {
+export function applyPatch(layer: Layer, directory: string, entry: Ref, field: PatchField): void {
   const inFile = textIn(entry, 'path') !== undefined;
+  if (textIn(entry) !== undefined) {
+    layer.fail(entry, 'an item of `patches` must be a map, as in `- path: patch.yaml`');
+    return;
+  }
   if (inFile === Boolean(valueIn(entry, 'patch'))) {
     layer.fail(entry, 'a patch needs exactly one of `path` and `patch`');
     return;
   }
   const documents = inFile
     ? fileDocuments(layer, directory, below(entry, 'path'))
-    : inlineDocuments(layer, below(entry, 'patch'));
+    : inlineDocuments(layer, below(entry, 'patch'), field);
   const [first] = documents ?? [];
   const hasTarget = Boolean(valueIn(entry, 'target'));
   if (!documents || !first) return;
@@ -119,7 +137,7 @@ export function applyPatch(layer: Layer, directory: string, entry: Ref): void {
     const matches = selector(below(entry, 'target'), 'first-or-present');
     const file = fileOf(rootOf(first));
     layer.resources = layer.resources.map((each) =>
-      matches(each) ? withOperations(layer, each, first.items, file) : each,
+      matches(each) ? withOperations(layer, field === 'patches' ? remembering(each) : each, first.items, file) : each,
     );
   } else layer.fail(entry, 'a list of patch operations needs a `target`');
 }
@@ -128,6 +146,8 @@ export function applyPatch(layer: Layer, directory: string, entry: Ref): void {
 export function applyLegacyMergePatch(layer: Layer, directory: string, entry: Ref): void {
   const text = textIn(entry);
   const isPath = text !== undefined && !/\n|: |^\{/.test(text);
-  const documents = isPath ? fileDocuments(layer, directory, entry) : inlineDocuments(layer, entry);
+  const documents = isPath
+    ? fileDocuments(layer, directory, entry)
+    : inlineDocuments(layer, entry, 'patchesStrategicMerge');
   for (const patch of objectsIn(documents ?? [])) applyMerge(layer, patch, entry);
 }

@@ -65,8 +65,15 @@ function applyTarget(layer: Layer, resource: Resource, target: Ref, copied: Copi
     let found = false;
     const update = (old: Node | undefined, rest: readonly string[]): Node | undefined => {
       found = true;
-      if (!rest.length) return replaced(old, copied.node, options);
-      layer.skip(at, `the replacement within the text at ${code(path)} is not modelled`);
+      if (!rest.length) {
+        const result = replaced(old, copied.node, options);
+        if (old && typeof old.value !== typeof result.value && !isPlaceholder(result.value)) {
+          layer.fail(at, `a replacement cannot change the type of ${code(path)}`);
+        }
+        return result;
+      }
+      if (typeof old?.value !== 'string') layer.fail(at, `${code(path)} goes on below a value that is not a map`);
+      else layer.skip(at, `the replacement within the text at ${code(path)} is not modelled`);
       return old && scalarNode('<replaced by kustomize>', old.origin);
     };
     const result = editFields(node, splitFieldPath(path), { create, update });

@@ -11,7 +11,7 @@ import { applyReplacements } from './replacements.ts';
 /** Applies a kustomization's fields to the resources that it has gathered, in kustomize's order. */
 export function transform(layer: Layer, directory: string, root: Ref): void {
   for (const entry of itemsIn(root, 'patchesStrategicMerge')) applyLegacyMergePatch(layer, directory, entry);
-  for (const entry of itemsIn(root, 'patches')) applyPatch(layer, directory, entry);
+  for (const entry of itemsIn(root, 'patches')) applyPatch(layer, directory, entry, 'patches');
   setNamespace(layer, below(root, 'namespace'));
   addAffix(layer, below(root, 'namePrefix'), 'prefix');
   addAffix(layer, below(root, 'nameSuffix'), 'suffix');
@@ -22,7 +22,7 @@ export function transform(layer: Layer, directory: string, root: Ref): void {
   ] as const) {
     if (nodeOf(root, use)) addPairs(layer, below(root, use), field, fieldSpecsFor(use, layer.fieldSpecs));
   }
-  for (const entry of itemsIn(root, 'patchesJson6902')) applyPatch(layer, directory, entry);
+  for (const entry of itemsIn(root, 'patchesJson6902')) applyPatch(layer, directory, entry, 'patchesJson6902');
   for (const entry of itemsIn(root, 'replicas')) setReplicas(layer, entry);
   for (const entry of [...itemsIn(root, 'images'), ...itemsIn(root, 'imageTags')]) setImage(layer, entry);
   for (const entry of itemsIn(root, 'replacements')) applyReplacements(layer, directory, entry);
@@ -34,7 +34,7 @@ export function runTransformer(layer: Layer, directory: string, root: Ref): void
   const specs = itemsIn(root, 'fieldSpecs').map((at) => readFieldSpec('commonLabels', at));
   switch (textIn(root, 'apiVersion') === 'builtin' && kind) {
     case 'PatchTransformer':
-      applyPatch(layer, directory, root);
+      applyPatch(layer, directory, root, 'patches');
       break;
     case 'ReplacementTransformer':
       for (const entry of itemsIn(root, 'replacements')) applyReplacements(layer, directory, entry);

@@ -22,4 +22,23 @@ export const BUILD_RULES: readonly Rule[] = [
     bad: [{ spec: 'service_type: ClusterIP\nservice_type: NodePort\n' }],
     good: [{ spec: 'service_type: NodePort\n' }],
   },
+  {
+    id: 'file-outside-kustomization',
+    severity: 'warning',
+    summary: 'A kustomization reads a file that is not below its own directory.',
+    explanation:
+      'By default kustomize, `kubectl apply -k` and Argo CD refuse to read a file from outside the directory of the kustomization that names it. Only other kustomizations may lie elsewhere. Move the file, or list it in a kustomization beside it. Turn this rule off if you build with `--load-restrictor LoadRestrictionsNone`. Flux always does, and is not reported.',
+    bad: [
+      { files: { 'prod/kustomization.yaml': 'resources: [../base/awx.yaml]\n', 'base/awx.yaml': resource('  {}\n') } },
+    ],
+    good: [
+      {
+        files: {
+          'prod/kustomization.yaml': 'resources: [../base]\n',
+          'base/kustomization.yaml': 'resources: [awx.yaml]\n',
+          'base/awx.yaml': resource('  {}\n'),
+        },
+      },
+    ],
+  },
 ];
