@@ -41,6 +41,7 @@ export interface PolicyCase {
   readonly name?: string;
   readonly kind?: string;
   readonly release?: string;
+  readonly metadata?: ValueMap;
   readonly spec?: ValueMap;
   readonly cluster?: ClusterEntry;
   readonly files?: Readonly<Record<string, string>>;
@@ -56,6 +57,7 @@ export interface PolicyDefinition {
   readonly link?: string;
   readonly kinds: readonly string[];
   readonly releases?: ReleaseRange;
+  readonly platforms?: readonly string[];
   readonly path: string | readonly string[];
   readonly onlyIfSet?: boolean;
   readonly when?: string;

@@ -4,6 +4,8 @@ import { lazy } from '../model/lazy.ts';
 import type { Evaluation, Subject } from '../model/rule.ts';
 import { formatPath, listAt, mapAt, type Path, type Value, type ValueMap, valueAt } from '../model/value.ts';
 import { redactedObject, redactedValue } from '../redact/values.ts';
+import { databaseOf } from '../rules/facts/database.ts';
+import { secretFor } from '../rules/facts/secrets.ts';
 import { podSpecPath } from '../rules/facts/workloads.ts';
 
 function containersOf(object: ValueMap): ValueMap[] {
@@ -44,7 +46,15 @@ function stateOf({ installation, admission, rendering }: Evaluation): ValueMap {
       fields,
     };
   });
-  const parts = { resource: masked, spec, objects, containers, release: facts };
+  const database = lazy(() => {
+    const { managed, major } = databaseOf(installation);
+    return {
+      managed: managed ?? null,
+      version: major,
+      keyIsGenerated: secretFor(installation, 'encryption').generated,
+    };
+  });
+  const parts = { resource: masked, spec, objects, containers, release: facts, database };
   return Object.defineProperties(
     {},
     Object.fromEntries(Object.entries(parts).map(([name, get]) => [name, { get, enumerable: true }])),

@@ -36,7 +36,11 @@ export function loadClusters(
 
   const clusterOf = (installation: Installation): Cluster => {
     // An overlay says more about the destination than the base that it shares with others.
-    const files = [installation.build.file, installation.resource.node.origin.source.file];
+    const files = [
+      ...(installation.build.route ?? []),
+      installation.build.file,
+      installation.resource.node.origin.source.file,
+    ];
     const candidates = files.map((file) => matchers.findIndex((matches) => matches?.(file)));
     const entry = [...candidates, matchers.indexOf(undefined)].find((index) => index >= 0);
     const known = entry === undefined ? undefined : clusters[entry];

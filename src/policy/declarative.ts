@@ -7,7 +7,7 @@ import { inRange } from '../model/releases.ts';
 import type { Rule, Subject } from '../model/rule.ts';
 import { type Path, type ValueMap, valueAt } from '../model/value.ts';
 import { REDACTED } from '../model/wording.ts';
-import { upgradeFixes } from '../rules/facts/upgrade.ts';
+import { releaseRef, upgradeFixes } from '../rules/facts/upgrade.ts';
 import { bindingsAt } from './bindings.ts';
 import { exampleOf, type Host } from './examples.ts';
 import { Expressions } from './expressions.ts';
@@ -27,9 +27,18 @@ export interface DeclarativeRule extends Rule {
 const NOTHING: Outcome = { problems: [] };
 /** The path being judged, in a fix. */
 export const THIS_PATH = '.';
+/** The line that chooses the operator's release, which is not in the resource. */
+export const RELEASE_PATH = 'release';
 
-export function appliesTo({ kinds, releases }: PolicyDefinition, { installation }: Subject): boolean {
-  return kinds.includes(installation.resource.kind) && (!releases || inRange(installation.release.version, releases));
+export function appliesTo(
+  { kinds, releases, platforms }: PolicyDefinition,
+  { installation, cluster }: Subject,
+): boolean {
+  return (
+    kinds.includes(installation.resource.kind) &&
+    (!releases || inRange(installation.release.version, releases)) &&
+    (!platforms || platforms.includes(cluster.platform))
+  );
 }
 
 function fixesOf(
@@ -76,7 +85,9 @@ export function declarativeRule(definition: PolicyDefinition, host: Host): Decla
     if (when && !expressions.holds(when, bindings)) return [];
     const restsOn = fieldsRead().map((field) => ({ root: at.root, path: ['spec', field] }));
     const fixes = (): Fix[] => fixesOf(definition, subject, at, bindings, expressions);
-    return [{ at, restsOn, message: expressions.message(message, bindings), fixes }];
+    // Without a condition, the field is at fault whatever its value.
+    const blamed = at.path[0] === RELEASE_PATH ? releaseRef(subject.installation) : { ...at, key: !when };
+    return [{ at: blamed, restsOn, message: expressions.message(message, bindings), fixes }];
   };
 
   const outcomes = new WeakMap<Subject, Outcome>();

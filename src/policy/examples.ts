@@ -2,8 +2,9 @@ import type { Pack, PolicyCase, PolicyDefinition } from '../model/policy.ts';
 import { inRange, RELEASES } from '../model/releases.ts';
 import type { Example } from '../model/rule.ts';
 import type { ValueMap } from '../model/value.ts';
+import { exampleFiles } from '../rules/example.ts';
 import { CONFIGURATION_FILE } from '../rules/facts/configured.ts';
-import { formatBlock } from '../yaml/format.ts';
+import { formatBlock, indented } from '../yaml/format.ts';
 
 /** Where a policy lives: in a pack, or in a file of the repository. */
 export type Host = Pack | 'repository';
@@ -29,15 +30,29 @@ function setUp({ cluster }: PolicyCase, definition: PolicyDefinition, host: Host
   };
 }
 
+/** The resource's own file, written out with more metadata. */
+function withMetadata(example: Example, metadata: ValueMap): Record<string, string> {
+  const [file = '', text = ''] = Object.entries(exampleFiles(example)).at(-1) ?? [];
+  const name = metadata.name === undefined ? '$1' : '';
+  return {
+    [file]: text.replace(/(?<=^metadata:\n)(.*\n)/m, name + indented(formatBlock(metadata), 2).replaceAll('$', '$$$$')),
+  };
+}
+
 /** A policy's case as a repository of its own. */
 export function exampleOf(policyCase: PolicyCase, definition: PolicyDefinition, host: Host): Example {
   const kind = policyCase.kind ?? definition.kinds[0] ?? 'AWX';
   const release = policyCase.release ?? newestIn(definition, kind);
-  const stateOf = (state: PolicyCase): Example => ({
-    kind: state.kind ?? kind,
-    release: state.release ?? release,
-    spec: Object.keys(state.spec ?? {}).length ? formatBlock(state.spec ?? {}) : '',
-    files: { ...state.files, ...setUp(policyCase, definition, host) },
-  });
+  const stateOf = ({ spec = {}, metadata, files, ...state }: PolicyCase): Example => {
+    const example = {
+      kind: state.kind ?? kind,
+      release: state.release ?? release,
+      spec: Object.keys(spec).length ? formatBlock(spec) : '',
+    };
+    return {
+      ...example,
+      files: { ...(metadata && withMetadata(example, metadata)), ...files, ...setUp(policyCase, definition, host) },
+    };
+  };
   return { ...stateOf(policyCase), before: policyCase.before && stateOf(policyCase.before) };
 }

@@ -8,9 +8,10 @@ import { packRules } from './built-in.ts';
 function documentsOf({ kind = 'AWX', release, spec, files = {} }: Example, shown?: Example): string[] {
   const version = release ?? newestNumbered(kind.startsWith('EDA') ? 'eda' : 'awx');
   const body = spec?.trim() ? `\n${indented(spec.trimEnd(), 2)}` : ' {}';
+  const isSpelledOut = spec === undefined || 'awx.yaml' in files || 'eda.yaml' in files;
   const others = Object.entries(files).filter(([path, text]) => shown?.files?.[path] !== text);
   return [
-    ...(spec === undefined ? [] : [`# ${kind} on operator ${version}\nspec:${body}`]),
+    ...(isSpelledOut ? [] : [`# ${kind} on operator ${version}\nspec:${body}`]),
     ...others.map(([path, text]) => `# ${path}\n${text.trimEnd()}`),
   ];
 }

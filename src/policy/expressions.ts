@@ -1,11 +1,25 @@
 import { CelError, type CelFunctions, type CelProgram, compileCel } from '../cel/index.ts';
+import { splitImage } from '../kubernetes/image.ts';
 import { compareReleases } from '../model/releases.ts';
 import type { Value, ValueMap } from '../model/value.ts';
 import { code } from '../model/wording.ts';
 import { amountOf } from '../rules/facts/workloads.ts';
 import { parseYaml } from '../yaml/parse.ts';
 
-const VARIABLES = ['resource', 'spec', 'objects', 'containers', 'release', 'cluster', 'before', 'path', 'key', 'value'];
+const VARIABLES = [
+  'resource',
+  'spec',
+  'objects',
+  'containers',
+  'release',
+  'database',
+  'cluster',
+  'before',
+  'path',
+  'key',
+  'value',
+];
+const FLOATING_TAGS = ['latest', 'main', 'master', 'devel', 'stable'];
 const HOLE = /\{\{(.+?)\}\}(?!\})/gs;
 
 const FUNCTIONS: CelFunctions = {
@@ -15,6 +29,10 @@ const FUNCTIONS: CelFunctions = {
     return amount;
   },
   'compareVersions(string, string): int': (a: string, b: string): number => Math.sign(compareReleases(a, b)),
+  'pinned(string): bool': (image: string): boolean => {
+    const { tag = 'latest', digest } = splitImage(image);
+    return digest !== undefined || !FLOATING_TAGS.includes(tag);
+  },
   'yaml(string): dyn': (text: string): Value => {
     const { documents, error } = parseYaml({ file: '', text }, 'ansible');
     if (error) throw new CelError(`yaml() cannot read its text: ${error.reason}`);

@@ -1,5 +1,151 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Evaluation } from '../model/rule.ts';
+import { listAt, mapAt, stringAt, type Value, valueAt } from '../model/value.ts';
+import { code, counted, listed } from '../model/wording.ts';
+import { databaseOf, migratesPostgres } from '../rules/facts/database.ts';
+import { isApplication, written } from '../rules/facts/spec.ts';
+import { formatAmount, podRequest, type Workload, workloadsOf } from '../rules/facts/workloads.ts';
 
-export function describeImpact(_before: Evaluation | undefined, _after: Evaluation | undefined): string[] {
-  return [];
+const MAX_IMAGES = 4;
+
+const lasting = (evaluation: Evaluation): Workload[] => workloadsOf(evaluation).filter((workload) => workload.lasting);
+const namesOf = (workloads: readonly Workload[]): string => listed(workloads.map(({ name }) => code(name)));
+const containersOf = ({ pod }: Workload): Value[] => [
+  ...listAt(pod, ['containers']),
+  ...listAt(pod, ['initContainers']),
+];
+
+function requestsOf(workloads: readonly Workload[]): string {
+  const total = (resource: string): number =>
+    workloads.reduce((sum, { pod, replicas = 1 }) => sum + podRequest(pod, resource) * replicas, 0);
+  return `${formatAmount(total('cpu'), 'cpu')} and ${formatAmount(total('memory'), 'memory')}`;
+}
+
+/**
+ * What makes a workload replace its pods: its template, and the settings and Secrets that it uses. The AWX operator
+ * puts a checksum of those in the template; the EDA operator does so only on `main`, and for its own ConfigMap.
+ */
+function restartInputs(workload: Workload, { installation, rendering }: Evaluation): unknown[] {
+  const template = valueAt(workload.object.value, ['spec', 'template']);
+  const isChecksummed =
+    workload.kind === 'Deployment' &&
+    (installation.operator === 'awx' ||
+      Object.keys(mapAt(template, ['metadata', 'annotations'])).some((key) => key.startsWith('checksum')));
+  if (!isChecksummed) return [template];
+  const text = JSON.stringify(template);
+  const isUsed = (name: string | undefined): boolean => text.includes(`"${name}"`);
+  const generated = (rendering?.objects ?? []).filter(
+    ({ value }) =>
+      (value.kind === 'ConfigMap' || value.kind === 'Secret') && isUsed(stringAt(value, ['metadata', 'name'])),
+  );
+  const supplied = [...installation.secrets.values()].filter(({ name }) => isUsed(name));
+  return [
+    template,
+    generated.map(({ value }) => [value.data, value.stringData]),
+    supplied.map(({ keys }) => [...keys].map(([key, { value }]) => [key, value])),
+    rendering?.python.map(({ before, pasted }) => before + pasted),
+  ];
+}
+
+function describePods(
+  pairs: readonly (readonly [Workload, Workload])[],
+  before: Evaluation,
+  after: Evaluation,
+): string[] {
+  const restarted = pairs
+    .filter(([old, current]) => !isDeepStrictEqual(restartInputs(old, before), restartInputs(current, after)))
+    .map(([, current]) => current);
+  const scaled = pairs
+    .filter(
+      ([old, current]) =>
+        old.replicas !== undefined && current.replicas !== undefined && old.replicas !== current.replicas,
+    )
+    .map(
+      ([old, current]) =>
+        `${code(current.name)} goes from ${old.replicas} to ${counted(current.replicas ?? 0, 'replica')}.`,
+    );
+  const stops =
+    after.installation.operator === 'awx' && restarted.some(({ kind }) => kind === 'StatefulSet')
+      ? ' AWX is stopped while its database restarts.'
+      : '';
+  return [
+    restarted.length ? `The pods of ${namesOf(restarted)} restart.${stops}` : 'No running pod restarts.',
+    ...scaled,
+  ];
+}
+
+function changedImages(
+  pairs: readonly (readonly [Workload, Workload])[],
+): { from: string; to: string; container: string }[] {
+  return pairs.flatMap(([old, current]) =>
+    containersOf(current).flatMap((each) => {
+      const container = stringAt(each, ['name']) ?? '';
+      const from = stringAt(
+        containersOf(old).find((other) => stringAt(other, ['name']) === container),
+        ['image'],
+      );
+      const to = stringAt(each, ['image']);
+      return from && to && from !== to ? [{ from, to, container }] : [];
+    }),
+  );
+}
+
+function describeDatabase(
+  { installation: before }: Evaluation,
+  { installation: after }: Evaluation,
+  isNewApplication: boolean,
+): string[] {
+  if (migratesPostgres(before, after)) {
+    const { major, managed } = databaseOf(after);
+    return [
+      `${managed ? 'The database' : 'If it is managed, the database'} is copied from PostgreSQL ${databaseOf(before).major} to ${major}, with ${after.resource.kind} stopped meanwhile.`,
+    ];
+  }
+  return isNewApplication ? ["The new version's migrations run on the database, and cannot be undone."] : [];
+}
+
+function describeChange(before: Evaluation, after: Evaluation): string[] {
+  const [from, to] = [before.installation.release.version, after.installation.release.version];
+  const release = from === to ? [] : [`The operator goes from ${from} to ${to}.`];
+  if (written(after.installation, 'auto_upgrade') === false)
+    return [...release, 'Nothing else changes while `auto_upgrade` is off.'];
+  const isApp = isApplication(after.installation);
+  if (!before.rendering || !after.rendering)
+    return [...release, ...(isApp ? describeDatabase(before, after, false) : [])];
+
+  const [old, current] = [lasting(before), lasting(after)];
+  const pairs = current.flatMap((workload) =>
+    old.filter(({ name }) => name === workload.name).map((earlier) => [earlier, workload] as const),
+  );
+  const added = current.filter((workload) => !pairs.some((pair) => pair.includes(workload)));
+  const replaced = old.filter((workload) => !pairs.some((pair) => pair.includes(workload)));
+  const images = changedImages(pairs);
+  const swaps = [...new Set(images.map((image) => `${code(image.from)} becomes ${code(image.to)}`))];
+  const isNewApplication = images.some(({ container }) => /-(?:task|api)$/.test(container));
+  const [had, has] = [requestsOf(old), requestsOf(current)];
+  return [
+    ...release,
+    ...(pairs.length ? describePods(pairs, before, after) : []),
+    ...(added.length ? [`New pods start for ${namesOf(added)}.`] : []),
+    ...(replaced.length ? [`The operator no longer renders ${namesOf(replaced)}.`] : []),
+    ...(swaps.length
+      ? [
+          `Images: ${swaps.slice(0, MAX_IMAGES).join('; ')}${swaps.length > MAX_IMAGES ? `; and ${swaps.length - MAX_IMAGES} more` : ''}.`,
+        ]
+      : []),
+    ...(isApp ? describeDatabase(before, after, isNewApplication) : []),
+    had === has ? `Total requests stay at ${has}.` : `Total requests go from ${had} to ${has}.`,
+  ];
+}
+
+/** What merging will do to one installation, a sentence each. */
+export function describeImpact(before: Evaluation | undefined, after: Evaluation | undefined): string[] {
+  if (before && after) return describeChange(before, after);
+  const only = after ?? before;
+  const workloads = only ? lasting(only) : [];
+  if (!workloads.length) return [];
+  const requests = requestsOf(workloads);
+  return after
+    ? [`New pods start for ${namesOf(workloads)}.`, `They request ${requests} in all.`]
+    : [`If it is pruned, the pods of ${namesOf(workloads)} stop, which frees ${requests}.`];
 }

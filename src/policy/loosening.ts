@@ -18,9 +18,10 @@ function weakerRules(before: Policy, after: Policy): string[] {
   return [...(off.length ? [`turns off ${listed(off.map(code))}`] : []), ...lowered];
 }
 
-const reachOf = ({ kinds, releases, path, onlyIfSet, when }: PolicyDefinition): unknown => [
+const reachOf = ({ kinds, releases, platforms, path, onlyIfSet, when }: PolicyDefinition): unknown => [
   kinds,
   releases,
+  platforms,
   path,
   onlyIfSet,
   when,

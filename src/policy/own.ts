@@ -6,7 +6,7 @@ import { compareReleases } from '../model/releases.ts';
 import { listAt, type Path } from '../model/value.ts';
 import { code } from '../model/wording.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { THIS_PATH } from './declarative.ts';
+import { RELEASE_PATH, THIS_PATH } from './declarative.ts';
 import { readDocuments } from './documents.ts';
 import { compileExpression, expressionsIn } from './expressions.ts';
 import { filesMatching } from './globs.ts';
@@ -14,7 +14,7 @@ import { parsePath } from './paths.ts';
 import { schemaProblems } from './validate.ts';
 import { validatePolicy } from './validators.generated.ts';
 
-const ROOTS: readonly unknown[] = ['spec', 'metadata', 'kind', 'apiVersion'];
+const ROOTS: readonly unknown[] = ['spec', 'metadata', 'kind', 'apiVersion', RELEASE_PATH];
 
 function expressionProblems(source: string, at: Ref): Problem[] {
   try {

@@ -80,6 +80,7 @@ export const CONFIGURATION_SCHEMA: ValueMap = {
 const STATE = {
   kind: choice(KINDS, "Default: the policy's first kind."),
   release: release("Default: the newest release in the policy's range."),
+  metadata: { type: 'object', description: "The resource's name, labels and annotations." },
   spec: { type: 'object', description: "The resource's spec." },
   files: { type: 'object', additionalProperties: { type: 'string' }, description: 'More files, by path.' },
 };
@@ -105,6 +106,7 @@ export const POLICY_SCHEMA: ValueMap = {
         since: release('The first operator release to which it applies.'),
         before: release('The first operator release to which it no longer applies.'),
       }),
+      platforms: filled(list(text('Such as openshift.'), 'The platforms on which it applies. Default: all.')),
       path: {
         ...filled(list(text('A path.'), 'The path to blame, such as spec.no_log. With several, each is judged.')),
         type: ['string', 'array'],

@@ -9,7 +9,7 @@ export function releaseRef({ release, resource }: Installation): Ref {
   return release.at ?? { root: resource.node, path: ['kind'] };
 }
 
-function repin({ text, at }: Pin, release: string): Change[] {
+export function repin({ text, at }: Pin, release: string): Change[] {
   const { node, missing } = resolve(at);
   const written = String(node.value);
   const start = missing.length ? -1 : written.lastIndexOf(text);

@@ -1,3 +1,34 @@
 import type { Rule } from '../../model/rule.ts';
+import { backupNeedsSecret, restoreOverwrites, unknownTarget } from './backups.ts';
+import { appliedTwice, installationsClash, nodePortTaken } from './clashes.ts';
+import { databaseHostMismatch, databaseSecretUnused } from './database-secret.ts';
+import { kubevirtDiscovery } from './kubevirt.ts';
+import { operatorImageMismatch, sidecarImageGone } from './operator-images.ts';
+import { operatorNotPlaced, outsideOperatorNamespace } from './operator-placement.ts';
+import { passwordBreaksShell } from './passwords.ts';
+import { notASecretName, referenceMisses } from './references.ts';
+import { urlWithoutScheme } from './urls.ts';
+import { claimCannotBind, postgresVolumePermissions } from './volumes.ts';
 
-export const KNOWN_RULES: readonly Rule[] = [];
+/** Failures known from the operators' trackers and source that need more than one resource's fields to see. */
+export const KNOWN_RULES: readonly Rule[] = [
+  operatorImageMismatch,
+  sidecarImageGone,
+  operatorNotPlaced,
+  outsideOperatorNamespace,
+  kubevirtDiscovery,
+  notASecretName,
+  referenceMisses,
+  passwordBreaksShell,
+  urlWithoutScheme,
+  databaseHostMismatch,
+  databaseSecretUnused,
+  postgresVolumePermissions,
+  claimCannotBind,
+  nodePortTaken,
+  installationsClash,
+  appliedTwice,
+  unknownTarget,
+  backupNeedsSecret,
+  restoreOverwrites,
+];

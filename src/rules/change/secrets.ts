@@ -1,0 +1,139 @@
+import type { Installation } from '../../model/installation.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { Rule } from '../../model/rule.ts';
+import { code } from '../../model/wording.ts';
+import { type Database, databaseOf, serviceIn } from '../facts/database.ts';
+import { secretFile, withDatabase } from '../facts/examples.ts';
+import { type SecretInUse, secretFor, secretKeyRef, secretValue } from '../facts/secrets.ts';
+import { written } from '../facts/spec.ts';
+import { predecessorOf } from './lifecycle.ts';
+
+/** The shape of the key that both operators generate. */
+const GENERATED_KEY = /^[A-Za-z\d]{32}$/;
+const KEY_LOSS = 'Stored credentials are encrypted with the old key, and the operator re-encrypts nothing';
+
+function keyProblems(old: SecretInUse, current: SecretInUse): Problem[] {
+  const [was, is] = [old, current].map((secret) => secretValue(secret, 'secret_key'));
+  const at = secretKeyRef(current, 'secret_key');
+  const differs = was !== undefined ? is !== was : old.generated && !GENERATED_KEY.test(is ?? '');
+  if (is !== undefined && differs) {
+    const message = `This changes the encryption key. ${KEY_LOSS}, so none of them can be read afterwards. Keep the old key, or re-encrypt the database with the application's own command first.`;
+    return [{ at: old.name === current.name || old.generated ? at : current.field, message, restsOn: [at] }];
+  }
+  if (is !== undefined && is === was) return [];
+  if (old.name === current.name) {
+    const message = `This removes Secret ${code(old.name)} from the repository. If it is pruned, the operator generates a new encryption key. ${KEY_LOSS}. Keep the Secret in the cluster.`;
+    return old.known && !current.known ? [{ at: current.field, message, severity: 'warning' }] : [];
+  }
+  if (current.generated) {
+    const message = `The spec no longer names Secret ${code(old.name)}, so the operator generates a new encryption key. ${KEY_LOSS}, so none of them can be read afterwards. Keep naming the Secret.`;
+    return [{ at: current.field, message, severity: old.known ? 'error' : 'warning' }];
+  }
+  const message = `The encryption key moves from Secret ${code(old.name)} to ${code(current.name)}. ${KEY_LOSS}. Make sure that both hold the same key before merging.`;
+  return [{ at: current.field, message, severity: 'warning' }];
+}
+
+const withKey = (name: string, key: string): Rule['bad'][number] => ({
+  spec: `secret_key_secret: ${name}`,
+  files: secretFile(name, `secret_key: ${key}`),
+});
+
+export const encryptionKeyChanged: Rule = {
+  id: 'encryption-key-changed',
+  severity: 'error',
+  summary: 'The change replaces the key that encrypts stored credentials.',
+  explanation:
+    'AWX reads the key from `secret_key_secret`, and EDA from `db_fields_encryption_secret`. With a new key, no stored credential can be decrypted. To rotate it in AWX, run `awx-manage regenerate_secret_key`, and waive this rule for the change that records the new key. It is a warning where the repository does not show both keys.',
+  link: 'https://github.com/ansible/awx-operator/issues/1983',
+  bad: [
+    { ...withKey('signing', 'made-up-two'), before: withKey('signing', 'made-up-one') },
+    { spec: '', before: withKey('signing', 'made-up-one') },
+    { ...withKey('signing', 'made-up-one'), before: { spec: '' } },
+  ],
+  good: [{ ...withKey('renamed', 'made-up-one'), before: withKey('signing', 'made-up-one') }],
+  check(subject) {
+    const before = predecessorOf(subject);
+    return before
+      ? keyProblems(secretFor(before.installation, 'encryption'), secretFor(subject.installation, 'encryption'))
+      : [];
+  },
+};
+
+const KEEP = 'Keep the database, or copy the data across first and waive this rule for the change.';
+
+function changedKey(
+  old: Database,
+  current: Database,
+  keys: readonly string[],
+  installation: Installation,
+): string | undefined {
+  return keys.find((key) => {
+    const [was, is] = [old, current].map(({ secret }) => {
+      const value = secretValue(secret, key)?.trim();
+      return key === 'host' && value ? (serviceIn(value, installation) ?? value) : value;
+    });
+    return was !== undefined && is !== undefined && was !== is;
+  });
+}
+
+function databaseProblems(old: Database, current: Database, installation: Installation): Problem[] {
+  const { secret } = current;
+  const isRenamed = old.secret.name !== secret.name;
+  const blame = (key: string): Problem['at'] => (isRenamed ? secret.field : secretKeyRef(secret, key));
+  // An external host that was marked as managed by mistake was the database all along.
+  const keepsHost =
+    secretValue(secret, 'host') !== undefined && secretValue(secret, 'host') === secretValue(old.secret, 'host');
+  if (old.managed !== undefined && current.managed !== undefined && old.managed !== current.managed && !keepsHost) {
+    const target = current.managed
+      ? "an external database to a new, empty one of the operator's"
+      : "the operator's database to an external one";
+    const message = `This switches from ${target}. Nothing copies the data. ${KEEP}`;
+    return [{ at: blame('type'), message, severity: secret.generated && !isRenamed ? 'warning' : 'error' }];
+  }
+  const key = changedKey(old, current, current.managed ? ['database', 'username'] : ['host', 'database'], installation);
+  if (key) {
+    const outcome = current.managed
+      ? 'PostgreSQL creates its database and user only on an empty volume, so this one will not exist.'
+      : 'Nothing copies the data there.';
+    return [
+      {
+        at: blame(key),
+        message: `This changes the database's \`${key}\`. ${outcome} ${KEEP}`,
+        restsOn: [secretKeyRef(secret, key)],
+      },
+    ];
+  }
+  if (current.managed && changedKey(old, current, ['password'], installation)) {
+    const message =
+      'The operator does not change the password inside a running PostgreSQL, so the application is locked out. Change it there with `ALTER ROLE` when this merges.';
+    return [{ at: secretKeyRef(secret, 'password'), message, severity: 'warning' }];
+  }
+  if (!isRenamed || keepsHost) return [];
+  const message = `The database settings move from Secret ${code(old.secret.name)} to ${code(secret.name)}, and the repository does not show that both describe the same database. Nothing copies the data if they do not.`;
+  return [{ at: secret.field, message, severity: 'warning' }];
+}
+
+const EXTERNAL = withDatabase('db.example.com', 'unmanaged');
+
+export const databaseChanged: Rule = {
+  id: 'database-changed',
+  severity: 'error',
+  summary: 'The change points an installation at another database.',
+  explanation:
+    "The operator copies no data when the host or the database's name changes, or when the database switches between managed and external. The application starts empty, or not at all. AWX can import an old database through `old_postgres_configuration_secret`, and a change that sets it is not reported.",
+  bad: [
+    { ...EXTERNAL, before: { spec: '' } },
+    { ...withDatabase('new.example.com', 'unmanaged'), before: EXTERNAL },
+  ],
+  good: [
+    { ...withDatabase('awx-postgres-15', 'managed'), before: withDatabase('awx-postgres-13', 'managed', '2.12.2') },
+    { ...EXTERNAL, before: withDatabase('db.example.com', 'managed') },
+  ],
+  check(subject) {
+    const { installation } = subject;
+    const before = predecessorOf(subject)?.installation;
+    const imports = (each: Installation): unknown => written(each, 'old_postgres_configuration_secret');
+    if (!before || (imports(installation) && !imports(before))) return [];
+    return databaseProblems(databaseOf(before), databaseOf(installation), installation);
+  },
+};

@@ -1,0 +1,60 @@
+import type { Installation } from '../../model/installation.ts';
+import type { Ref } from '../../model/node.ts';
+import { isPlaceholder } from '../../model/placeholder.ts';
+import type { Fix } from '../../model/problem.ts';
+import { inRange, type ReleaseRange } from '../../model/releases.ts';
+import type { Evaluation } from '../../model/rule.ts';
+import { type Path, startsWith, type Value, valueAt } from '../../model/value.ts';
+
+/** An AWX or EDA itself, and not a backup, a restore or a mesh ingress. */
+export function isApplication({ resource }: Installation): boolean {
+  return resource.kind === 'AWX' || resource.kind === 'EDA';
+}
+
+export function runs(
+  { operator, release }: Installation,
+  name: Installation['operator'],
+  range: ReleaseRange,
+): boolean {
+  return operator === name && inRange(release.version, range);
+}
+
+/** A field's path in the resource. Before 0.10.0 every field of an AWX had a prefix. */
+function pathOf(installation: Installation, [field, ...rest]: Path): Path {
+  return ['spec', runs(installation, 'awx', { before: '0.10.0' }) ? `tower_${field}` : (field ?? ''), ...rest];
+}
+
+export function specRef(installation: Installation, ...path: Path): Ref {
+  return { root: installation.resource.node, path: pathOf(installation, path) };
+}
+
+/** A field as the repository writes it, without the CRD's defaults. */
+export function written(installation: Installation, ...path: Path): Value | undefined {
+  return valueAt(installation.resource.node.value, pathOf(installation, path)) ?? undefined;
+}
+
+export function writtenText(installation: Installation, ...path: Path): string | undefined {
+  const value = written(installation, ...path);
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** Whether a field's real value is unknown: it is filled in later, or the API server never accepted it. */
+export function isUnknown({ installation, admission }: Evaluation, ...path: Path): boolean {
+  const full = pathOf(installation, path);
+  const wasRefused = admission.refused.some((refused) => startsWith(full, refused) || startsWith(refused, full));
+  return wasRefused || isPlaceholder(written(installation, ...path));
+}
+
+/** The first of these fields that the repository writes, or else the resource's name. */
+export function firstWritten(installation: Installation, ...paths: readonly Path[]): Ref {
+  const path = paths.find((each) => written(installation, ...each) !== undefined);
+  return path ? specRef(installation, ...path) : metadataRef(installation, 'name');
+}
+
+export function metadataRef({ resource }: Installation, key: 'name' | 'namespace'): Ref {
+  return { root: resource.node, path: ['metadata', key] };
+}
+
+export function setting(title: string, at: Ref, value: Value): () => Fix[] {
+  return () => [{ title, changes: [{ op: 'set', at, value }] }];
+}

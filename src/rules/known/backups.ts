@@ -1,0 +1,126 @@
+import type { Installation } from '../../model/installation.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { Estate, Rule, Subject } from '../../model/rule.ts';
+import { didYouMean } from '../../model/spelling.ts';
+import { isList, type Path, stringAt } from '../../model/value.ts';
+import { code, listed } from '../../model/wording.ts';
+import { inSameNamespace, installationsBeside, installationsNear } from '../facts/estate.ts';
+import { resourceFile, secretFile } from '../facts/examples.ts';
+import { isApplication, metadataRef, setting, specRef, written, writtenText } from '../facts/spec.ts';
+
+const applicationKind = ({ operator }: Installation): string => operator.toUpperCase();
+
+export function backupsOf(estate: Estate, application: Installation): Installation[] {
+  return installationsNear(estate, application, `${applicationKind(application)}Backup`).filter(
+    (backup) => written(backup, 'deployment_name') === application.resource.name,
+  );
+}
+
+/** Reports a field that should name a resource of some kind, where the repository has none of that name. */
+function unknownResource({ installation, estate }: Subject, field: string, kind: string, outcome: string): Problem[] {
+  const name = writtenText(installation, field);
+  const names = [...new Set(installationsNear(estate, installation, kind).map(({ resource }) => resource.name))];
+  if (!name || !names.length || names.includes(name)) return [];
+  const at = specRef(installation, field);
+  const meant = didYouMean(name, names);
+  const message = `No ${kind} in this namespace of the repository is named ${code(name)}; it has ${listed(names.slice(0, 3).map(code))}. Unless that one was made by hand, ${outcome}.`;
+  return [{ at, message, fixes: meant ? setting(`Write ${code(meant)}`, at, meant) : undefined }];
+}
+
+const NIGHTLY = resourceFile('AWXBackup', 'nightly', 'deployment_name: awx');
+
+export const unknownTarget: Rule = {
+  id: 'unknown-target',
+  severity: 'warning',
+  summary: 'A backup, restore or mesh ingress names a resource that the repository does not have.',
+  explanation:
+    '`deployment_name` of a backup or a mesh ingress is the name of an AWX or EDA resource, and `backup_name` of a restore is the name of a backup resource, in the same namespace. It is reported where the repository has resources of that kind, but none by that name.',
+  link: 'https://github.com/ansible/awx-operator/issues/1694',
+  bad: [
+    { spec: '', files: resourceFile('AWXBackup', 'nightly', 'deployment_name: tower') },
+    { kind: 'AWXRestore', spec: 'deployment_name: copy\nbackup_name: awx-nightly', files: NIGHTLY },
+  ],
+  good: [{ spec: '', files: NIGHTLY }],
+  check(subject) {
+    const { installation } = subject;
+    if (isApplication(installation)) return [];
+    const kind = applicationKind(installation);
+    return installation.resource.kind.endsWith('Restore')
+      ? unknownResource(subject, 'backup_name', `${kind}Backup`, 'the restore stops at once')
+      : unknownResource(subject, 'deployment_name', kind, 'the operator finds nothing to act on and fails');
+  },
+};
+
+/** Secrets that the installer does without, but that a backup reads. */
+function secretsOnlyBackupsNeed(application: Installation): Path[] {
+  const hosts = written(application, 'ingress_hosts');
+  const isRoute = writtenText(application, 'ingress_type')?.toLowerCase() === 'route';
+  // cert-manager creates an Ingress's Secret from an annotation.
+  const isIssued = /cert-manager\.io\/|tls-acme/.test(writtenText(application, 'ingress_annotations') ?? '');
+  const tls = [
+    ['ingress_tls_secret'],
+    ...(isList(hosts) ? hosts : []).flatMap((host, index) =>
+      stringAt(host, ['tls_secret']) ? [['ingress_hosts', index, 'tls_secret']] : [],
+    ),
+  ];
+  return [['ee_pull_credentials_secret'], ...(isRoute ? [] : [['route_tls_secret']]), ...(isIssued ? [] : tls)];
+}
+
+function missingForBackup(application: Installation): Problem[] {
+  return secretsOnlyBackupsNeed(application).flatMap((path) => {
+    const name = writtenText(application, ...path);
+    if (!name || application.secrets.has(name)) return [];
+    const message = `The repository has no Secret ${code(name)}. Installing works without it, but a backup reads every Secret that the spec names and fails if one is missing. Add the Secret, or remove this field.`;
+    return [{ at: specRef(application, ...path), message }];
+  });
+}
+
+const REGISTRY = 'ee_pull_credentials_secret: registry';
+
+export const backupNeedsSecret: Rule = {
+  id: 'backup-needs-secret',
+  severity: 'warning',
+  summary: 'A backup would fail on a Secret that the spec names but the repository lacks.',
+  explanation:
+    'The installer tolerates a missing registry or TLS Secret, so the mistake shows only when the first backup fails. It is reported where the repository has a backup of the installation.',
+  link: 'https://github.com/ansible/awx-operator/issues/1908',
+  bad: [{ spec: REGISTRY, files: NIGHTLY }],
+  good: [
+    {
+      spec: REGISTRY,
+      files: { ...NIGHTLY, ...secretFile('registry', 'url: registry.example.com\nusername: awx\npassword: made-up') },
+    },
+    { spec: REGISTRY },
+  ],
+  // Judged from both sides, as a change may touch only one of the two.
+  check({ installation, estate }) {
+    if (isApplication(installation))
+      return backupsOf(estate, installation).length ? missingForBackup(installation) : [];
+    if (!installation.resource.kind.endsWith('Backup')) return [];
+    return installationsNear(estate, installation, applicationKind(installation))
+      .filter(({ resource }) => resource.name === written(installation, 'deployment_name'))
+      .flatMap(missingForBackup);
+  },
+};
+
+export const restoreOverwrites: Rule = {
+  id: 'restore-overwrites',
+  severity: 'warning',
+  summary: 'A restore is applied together with the installation that it would overwrite.',
+  explanation:
+    'A restore replaces the Secrets, the spec and the database of the installation that `deployment_name` names. It runs again whenever the resource is created anew, as on a rebuilt cluster. Restore under another name, or remove the restore once it has run.',
+  bad: [{ spec: '', files: resourceFile('AWXRestore', 'recover', 'deployment_name: awx\nbackup_name: nightly') }],
+  good: [{ spec: '', files: resourceFile('AWXRestore', 'recover', 'deployment_name: copy\nbackup_name: nightly') }],
+  check({ installation, estate }) {
+    if (!installation.resource.kind.endsWith('Restore')) return [];
+    const target = installationsBeside(estate, installation).find(
+      ({ resource }) =>
+        resource.kind === applicationKind(installation) &&
+        resource.name === written(installation, 'deployment_name') &&
+        inSameNamespace(resource, installation.resource),
+    );
+    if (!target) return [];
+    const message = `This restore replaces the database and Secrets of ${code(target.resource.name)}, which is deployed beside it. Everything since the backup is lost. If that is not the aim, restore under another name.`;
+    return [{ at: specRef(installation, 'deployment_name'), message, restsOn: [metadataRef(target, 'name')] }];
+  },
+};

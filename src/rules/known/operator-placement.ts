@@ -1,0 +1,148 @@
+import type { OperatorInstall } from '../../model/build.ts';
+import type { Change, Fix, Problem } from '../../model/problem.ts';
+import type { Rule, Subject } from '../../model/rule.ts';
+import { isList, isMap, listAt, mapAt, stringAt, type Value, type ValueMap, valueAt } from '../../model/value.ts';
+import { code } from '../../model/wording.ts';
+import { formatBlock } from '../../yaml/format.ts';
+import { parseEmbedded } from '../../yaml/parse.ts';
+import { resolve } from '../../yaml/resolve.ts';
+import { indexBy } from '../facts/estate.ts';
+import { PINNED_IMAGE, resourceFile, withKustomization } from '../facts/examples.ts';
+import { appendToKustomization } from '../facts/kustomization.ts';
+import { FILTERS, nodesFor } from '../facts/scheduling.ts';
+import { isApplication, metadataRef, runs, specRef, written } from '../facts/spec.ts';
+
+const POD = ['spec', 'template', 'spec'];
+
+const PLACEMENTS = [
+  { field: 'node_selector', key: 'nodeSelector', risk: 'may land on any node, even one of another architecture' },
+  { field: 'tolerations', key: 'tolerations', risk: 'stays Pending if every node is tainted' },
+] as const;
+
+/** A kustomize patch, a Flux post-renderer or a chart value that gives the operator's pod the same setting. */
+function placingChanges(install: OperatorInstall, key: string, value: Value): Change[] {
+  const { root, path } = install.at;
+  const patch = {
+    target: {
+      kind: 'Deployment',
+      name: `${install.operator === 'awx' ? 'awx' : 'eda-server'}-operator-controller-manager`,
+    },
+    patch: formatBlock([{ op: 'add', path: `/${POD.join('/')}/${key}`, value }]),
+  };
+  const set = (steps: readonly (string | number)[], to: Value): Change[] => [
+    { op: 'set', at: { root, path: steps }, value: to },
+  ];
+  if (install.via === 'manifest') return set([...POD, key], value);
+  const kind = stringAt(root.value, ['kind']);
+  const chartValue = install.chart?.version.text.startsWith('3.') && ['operator-controller', ...POD, key];
+  if (kind === 'HelmRelease') {
+    if (chartValue) return set(['spec', 'values', ...chartValue], value);
+    const { length } = listAt(root.value, ['spec', 'postRenderers']);
+    const renderer = { kustomize: { patches: [patch] } };
+    return length ? set(['spec', 'postRenderers', length], renderer) : set(['spec', 'postRenderers'], [renderer]);
+  }
+  if (kind !== 'Application') return appendToKustomization(install, 'patches', patch);
+  const helm = [...path.slice(0, path[1] === 'sources' ? 3 : 2), 'helm'];
+  return chartValue
+    ? set([...helm, valueAt(root.value, [...helm, 'values']) ? 'values' : 'valuesObject', ...chartValue], value)
+    : [];
+}
+
+function unplaced({ installation, cluster }: Subject, install: OperatorInstall, pod: ValueMap): Problem[] {
+  const isStranded = cluster.nodes !== undefined && !cluster.autoscales && !nodesFor(pod, cluster.nodes).length;
+  return PLACEMENTS.flatMap(({ field, key, risk }): Problem[] => {
+    const path = installation.operator === 'awx' ? [field] : ['api', field];
+    if (!written(installation, ...path) || pod[key] || (key === 'nodeSelector' && pod.affinity)) return [];
+    const at = specRef(installation, ...path);
+    const { node } = resolve(at);
+    const value = node.type === 'scalar' ? parseEmbedded(node, 'ansible').documents[0]?.value : node.value;
+    if (!(key === 'tolerations' ? isList(value) : isMap(value)) || value === undefined) return [];
+    // With facts, it is known whether the operator's pod needs the setting.
+    const matters =
+      key === 'tolerations'
+        ? isStranded
+        : cluster.nodes?.some((each) => !each.labels || !FILTERS.nodeSelector({ nodeSelector: value }, each));
+    if (cluster.nodes && !matters) return [];
+    const fixes = (): Fix[] => {
+      const changes = placingChanges(install, key, value);
+      return changes.length ? [{ title: `Give the operator's pod the same ${key}`, changes }] : [];
+    };
+    const certain = key === 'tolerations' && isStranded;
+    const how = install.chart
+      ? 'with `operator-controller` in the values of chart 3.x, or with a post-renderer'
+      : 'with a patch';
+    const message = `${code(field)} places the ${installation.resource.kind} pods but not the operator's own pod, which ${certain ? 'no node of this cluster accepts' : risk}. Set \`${key}\` on the operator's Deployment too, ${how}.`;
+    return [{ at: { ...at, key: true }, message, fixes, severity: certain ? 'error' : 'warning' }];
+  });
+}
+
+const SELECTOR = 'node_selector: |\n  kubernetes.io/arch: amd64';
+const PATCH = `patches:
+  - target: {kind: Deployment, name: awx-operator-controller-manager}
+    patch: |
+      - op: add
+        path: /spec/template/spec/nodeSelector
+        value: {kubernetes.io/arch: amd64}`;
+
+export const operatorNotPlaced: Rule = {
+  id: 'operator-not-placed',
+  severity: 'error',
+  summary: "`node_selector` or `tolerations` does not reach the operator's own pod.",
+  explanation:
+    "These fields place the pods that the operator creates. Its own Deployment comes from a base or a chart, and needs a patch or a chart value. It is an error only where the cluster's facts show that no node accepts the operator.",
+  link: 'https://github.com/ansible/awx-operator/issues/1237',
+  bad: [{ spec: SELECTOR }, { spec: 'tolerations: |\n  - {key: dedicated, operator: Exists}' }],
+  good: [withKustomization(`${PINNED_IMAGE}\n${PATCH}`, SELECTOR)],
+  check(subject) {
+    const { installation } = subject;
+    const install = installation.operatorInstall;
+    // Before `main`, EDA cannot render these fields at all.
+    if (!install?.deployment || !isApplication(installation) || runs(installation, 'eda', { before: 'main' }))
+      return [];
+    return unplaced(subject, install, mapAt(install.deployment.node.value, POD));
+  },
+};
+
+function watchesOnlyItself({ deployment }: OperatorInstall): boolean {
+  return listAt(deployment?.node.value, [...POD, 'containers'])
+    .flatMap((container) => listAt(container, ['env']))
+    .some(
+      (variable) => stringAt(variable, ['name']) === 'WATCH_NAMESPACE' && valueAt(variable, ['valueFrom', 'fieldRef']),
+    );
+}
+
+/** Operators by the namespace that they watch. An empty one stands for any that the repository does not pin down. */
+const watching = indexBy<OperatorInstall>(({ builds }) =>
+  builds
+    .flatMap(({ operators }) => operators)
+    .map((install) => [`${install.operator} ${(watchesOnlyItself(install) && install.namespace) || ''}`, install]),
+);
+
+const ELSEWHERE = {
+  'kustomization.yaml': `resources:\n  - github.com/ansible/awx-operator/config/default?ref=2.19.1\n  - tower.yaml\n${PINNED_IMAGE}\n`,
+};
+const inNamespace = (namespace: string): Record<string, string> => ({
+  ...ELSEWHERE,
+  'tower.yaml': Object.values(resourceFile('AWX', 'tower', ''))
+    .join()
+    .replace('name: tower', `name: tower\n  namespace: ${namespace}`),
+});
+
+export const outsideOperatorNamespace: Rule = {
+  id: 'outside-operator-namespace',
+  severity: 'warning',
+  summary: 'No operator in the repository watches the namespace of this resource.',
+  explanation:
+    'Since AWX operator 0.14.0, and in every EDA operator, an operator acts only on its own namespace. A resource anywhere else is accepted and then nothing happens.',
+  link: 'https://github.com/ansible/awx-operator/issues/943',
+  bad: [{ files: inNamespace('automation') }],
+  good: [{ files: inNamespace('awx') }],
+  check({ installation, estate }) {
+    const { operator, resource, build } = installation;
+    const beside = build.operators.find((install) => install.operator === operator && install.namespace);
+    if (!beside || !resource.namespace || beside.namespace === resource.namespace) return [];
+    if ([resource.namespace, ''].some((namespace) => watching(estate, `${operator} ${namespace}`).length)) return [];
+    const message = `The operator runs in ${code(beside.namespace)} and watches only that namespace, so nothing acts on this ${resource.kind} in ${code(resource.namespace)}. Put both in one namespace.`;
+    return [{ at: metadataRef(installation, 'namespace'), message }];
+  },
+};
