@@ -193,7 +193,7 @@ export function rsyslogContainer(awx: Awx, storage: Storage, pod: 'web' | 'task'
   const sized = pod === 'web' ? has.rsyslogResources : has.rsyslogResourcesInTaskPod;
   const development = awx.field('development_mode');
   for (const cause of [storage.secrets.caBundle, development.bool && development]) {
-    if (cause) run.hits(BUGS.rsyslogMountsMisplaced, { ...cause.ref, key: true });
+    if (cause) run.hits(BUGS.rsyslogMountsMisplaced, cause);
   }
   return {
     ...container(awx, 'rsyslog', awx.images.awx),

@@ -1,4 +1,4 @@
-import { scheduling } from '../common/pod.ts';
+import { scheduling, unreadVolume } from '../common/pod.ts';
 import {
   appendedEntries,
   appendedItems,
@@ -45,6 +45,8 @@ function hostAliases(awx: Awx): Draft {
 }
 
 function volumes(awx: Awx, storage: Storage, own: readonly Draft[]): Draft {
+  const extra = awx.field('extra_volumes');
+  const added = appendedItems(extra);
   const secret = (suffix: string): Draft => ({
     name: `${awx.name}-${suffix}`,
     secret: { secretName: `${awx.name}-${suffix}` },
@@ -63,7 +65,7 @@ function volumes(awx: Awx, storage: Storage, own: readonly Draft[]): Draft {
     scratch('receptor-socket'),
     ...own,
     storage.sourceVolume(),
-    ...appendedItems(awx.field('extra_volumes')),
+    ...(added.length ? added : [unreadVolume(extra)]),
   ];
 }
 
@@ -116,7 +118,7 @@ function taskPod(awx: Awx, storage: Storage): DraftMap {
   const { has, run } = awx;
   const separate = has.separateDeployments;
   const tolerations = separate ? firstSet(awx.field('task_tolerations'), awx.field('tolerations')) : undefined;
-  if (tolerations) run.hits(BUGS.taskTolerations, { ...tolerations.ref, key: true });
+  if (tolerations) run.hits(BUGS.taskTolerations, tolerations);
   return {
     securityContext: taskSecurityContext(awx),
     initContainers: taskInitContainers(awx, storage),

@@ -17,6 +17,14 @@ import { renderProjectsClaim, Storage } from './storage.ts';
 import { renderTerminationScripts } from './termination.ts';
 import { explainDisuse } from './unused.ts';
 
+function checkDeploymentType(run: Run): void {
+  const type = run.field('deployment_type');
+  const group = run.field('api_version');
+  if (type.text === 'awx' || group.defined) return;
+  const message = `Operator ${run.release} builds the resource's API group from ${type.label}, then fails to find the resource under it, and the rollout stops. Remove this field, or set ${group.label} to \`awx.ansible.com/v1beta1\`.`;
+  run.report('missing-companion', type, message, { restsOn: [group] });
+}
+
 /** Follows the operator's steps for a new installation, in its order. */
 export function renderAwx(installation: Installation, admission: Admission, cluster: Cluster): Rendering {
   const run = new Run(installation, admission, cluster, ROLE);
@@ -36,6 +44,9 @@ export function renderAwx(installation: Installation, admission: Admission, clus
   const hasWebPod = renderDeployments(awx, storage);
   if (awx.has.migrationJob && hasWebPod) renderMigration(awx, storage);
   if (awx.has.metricsUtility) renderMetrics(awx, storage);
+  // These go into the command that creates the first user.
+  for (const name of ['admin_user', 'admin_email']) run.noteUse(run.field(name).ref);
+  checkDeploymentType(run);
   reportUnusedFields(run, (name) => explainDisuse(awx, database, name));
   return run.finish();
 }

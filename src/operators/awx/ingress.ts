@@ -21,7 +21,7 @@ function annotations(awx: Awx, contour: Field | undefined): Draft {
   const added = contour && appendedEntries(field);
   const whole = contour ? undefined : block(field, 'map');
   const readable = whole !== undefined || Object.keys(added ?? {}).length > 0 || field.text.startsWith('#');
-  if (readable && !field.text.endsWith('\n') && !/^\S+$/.test(field.text)) {
+  if (readable && !field.text.endsWith('\n')) {
     const fixes = [fix('End the text with a newline', setTo(field, `${field.node?.value}\n`))];
     awx.run.hits(BUGS.annotationsNeedNewline, { ...field.ref, key: true }, { fixes: () => fixes });
   }
@@ -72,13 +72,13 @@ function singleHost(awx: Awx, contour: Field | undefined): DraftMap {
   const restsOn = [hostname, awx.field('ingress_hosts')];
   if (contour && hostname.truthy) {
     run.hits(BUGS.contourWithHostname, contour, {
-      restsOn: restsOn.slice(1),
+      restsOn,
       fixes: () => movedToHosts(awx, hostname, secret),
     });
   }
   if (secret.truthy && !hostname.truthy) {
     const message = `Operator ${run.release} lists ${hostname.label} as the host of this certificate. It is not set, so the API server refuses the Ingress and the rollout stops. Set ${hostname.label} as well.`;
-    run.report('missing-companion', { ...secret.ref, key: true }, message, { restsOn });
+    run.report('missing-companion', { ...secret.ref, key: true }, message, { restsOn: [secret, ...restsOn] });
   }
   const host = hostname.truthy ? bare(hostname) : undefined;
   return {

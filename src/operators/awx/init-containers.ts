@@ -1,4 +1,5 @@
-import { relatedImage, shellScript } from '../common/pod.ts';
+import { relatedImage } from '../common/images.ts';
+import { shellScript } from '../common/pod.ts';
 import { type Draft, type DraftMap, extendedBy, type Field, firstSet, quoted, repr } from '../toolkit/index.ts';
 import { fieldVariable } from './containers.ts';
 import type { Awx } from './context.ts';

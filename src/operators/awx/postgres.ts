@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { relatedImage, shellScript } from '../common/pod.ts';
+import { pairedImage, relatedImage } from '../common/images.ts';
+import { shellScript, unreadVolume } from '../common/pod.ts';
 import {
   appendedItems,
   bare,
@@ -15,7 +16,7 @@ import {
 } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
-import { pairedImage } from './images.ts';
+
 import { type Database, postgresName } from './secrets.ts';
 
 function dataPath(awx: Awx): Field {
@@ -30,15 +31,21 @@ function extraMounts(awx: Awx): Draft[] {
   if (!/^ *[#\n]/.test(mounts.text)) {
     const commented = `# The operator misplaces the first line of this text.\n${mounts.node?.value}`;
     const fixes = [fix('Start with a comment line', setTo(mounts, commented))];
-    awx.run.hits(BUGS.postgresMountsIndent, { ...mounts.ref, key: true }, { fixes: () => fixes });
+    awx.run.hits(BUGS.postgresMountsIndent, mounts, { fixes: () => fixes });
   }
   return appendedItems(mounts);
+}
+
+function extraVolumes(awx: Awx): Draft {
+  const field = awx.field('postgres_extra_volumes');
+  const standIn = unreadVolume(field);
+  return block(field, 'list') ?? (standIn ? [standIn] : undefined);
 }
 
 function volumeMounts(awx: Awx): Draft {
   const path = dataPath(awx);
   // Python's dirname, unlike Node's, takes a final slash for the last separator.
-  const parent = path.unknown ? path.text : path.text.replace(/\/*[^/]*$/, '');
+  const parent = path.unknown ? path.text : path.text.replace(/(?<=[^/])\/+[^/]*$|(?<=^\/*)[^/]*$/, '');
   return [
     {
       name: postgresName(awx),
@@ -116,7 +123,7 @@ function podSpec(awx: Awx, database: Database): DraftMap {
     ],
     nodeSelector: block(awx.field('postgres_selector'), 'map'),
     tolerations: block(awx.field('postgres_tolerations'), 'list'),
-    volumes: has.postgresExtraVolumes ? block(awx.field('postgres_extra_volumes'), 'list') : undefined,
+    volumes: has.postgresExtraVolumes ? extraVolumes(awx) : undefined,
   };
 }
 

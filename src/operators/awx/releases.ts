@@ -3,7 +3,7 @@ import { type Behaviours, behavioursBy } from '../toolkit/index.ts';
 /** What differs between releases. Faults that users run into are in bugs.ts. */
 const BEHAVIOURS = {
   // The operator's image moved from Ansible 2.9 to 2.15.
-  strictConditions: { since: '2.7.0' },
+  laterAnsible: { since: '2.7.0' },
 
   // Workloads
   separateDeployments: { since: '2.0.0' },

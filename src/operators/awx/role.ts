@@ -1,5 +1,9 @@
 import type { ValueMap } from '../../model/value.ts';
 import type { Role } from '../toolkit/index.ts';
+import { behavioursOf } from './releases.ts';
+
+const GUARDED =
+  /^(?:extra_settings|host_aliases|(?:redis_|postgres_|control_plane_ee_|init_container_|init_projects_container_)?image|\w+_storage_class|\w+_priority_class)$/;
 
 const requests = (cpu: string, memory: string): ValueMap => ({ requests: { cpu, memory } });
 
@@ -66,6 +70,8 @@ export const ROLE: Role = {
     metrics_utility_cronjob_gather_schedule: '@hourly',
     metrics_utility_cronjob_report_schedule: '@monthly',
   },
+  // The tasks ask whether these are defined, to which Ansible 2.15 says no where 2.9 failed.
+  dropsOnUndefinedName: (field, release) => behavioursOf(release).laterAnsible && GUARDED.test(field),
   variables:
     /^(?:awx|tower|is|postgres|pg|old|database|managed|supported|secret_key|broadcast|receptor|bundle|ldap|route|ingress|service|loadbalancer|projects|web|task|ee|rsyslog|init_container|nginx|extra|this|additional|control_plane|(?:csrf|session)_cookie|security_context|image_pull|api)_|^(?:hostname|host_aliases|admin_password(?:_secret)?|secret_key|annotations|node_selector|tolerations|affinity|topology_spread_constraints|development_mode)$/,
 };

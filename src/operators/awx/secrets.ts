@@ -82,6 +82,8 @@ function database(awx: Awx): Database {
   const type = secret.optional('type');
   const sslmode = secret.optional('sslmode').or(secret.lacks('sslmode') ? 'prefer' : UNKNOWN);
   const sessionAttributes = awx.has.sessionAttributes ? secret.optional('target_session_attrs') : undefined;
+  if (!sessionAttributes) secret.reportIgnoredKey('target_session_attrs', 'It is read from 2.17.0 on.');
+  secret.reportIgnoredKey('sslrootcert', 'Give the certificate in `bundle_cacert_secret`.');
   const keys = secret.require(...DATABASE_KEYS);
   secret.reportMisspeltKeys();
   const managed = secret.lacks('type') || (type.defined && !type.unknown) ? type.text === 'managed' : undefined;

@@ -1,3 +1,5 @@
+import { isPlaceholder } from '../../model/placeholder.ts';
+import { code } from '../../model/wording.ts';
 import { withOwnLines } from '../common/pod.ts';
 import { type Draft, type Field, fix, joined, member, setTo, withinLiteral } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
@@ -26,7 +28,8 @@ class PythonFile {
     if (!value?.written || pasted === undefined) return;
     const before = `${name} = ${quote}`;
     this.lines.push(value.derive(before + pasted + quote));
-    if (!value.unknown) this.awx.run.python.push({ file: this.file, before, pasted, after: quote, from: value.ref });
+    if (!value.unknown && !isPlaceholder(name))
+      this.awx.run.python.push({ file: this.file, before, pasted, after: quote, from: value.ref });
   }
 
   get body(): Draft {
@@ -35,8 +38,8 @@ class PythonFile {
 }
 
 /** A value as it stands in one of the ConfigMap's files. */
-function inConfigMap(value: Field): Field | undefined {
-  const text = withinLiteral(value, MARGIN);
+function inConfigMap(value: Field, endsFile = false): Field | undefined {
+  const text = withinLiteral(value, MARGIN, endsFile);
   return text === undefined ? undefined : value.derive(text);
 }
 
@@ -49,6 +52,25 @@ function checkTaskCpu(awx: Awx, cpu: Field): void {
   const millicores = decimal && `${Math.round(Number(decimal[1]) * (decimal[2] ? 1 : 1000))}m`;
   const fixes = millicores ? [fix('Write it in millicores', setTo(cpu, millicores))] : [];
   awx.run.hits(BUGS.decimalTaskCpu, cpu, { fixes: () => fixes });
+}
+
+function extraSettings(awx: Awx, file: PythonFile): void {
+  const items = awx.field('extra_settings').items();
+  const earlier = new Map<string, Field>();
+  for (const item of items) {
+    const setting = member(item, 'setting');
+    const value = inConfigMap(member(item, 'value'), item === items.at(-1));
+    const name = setting.text.trim();
+    file.assign(name, '', value);
+    // A value in between may have read the earlier one.
+    for (const word of value?.text.match(/\w+/g) ?? []) earlier.delete(word);
+    const replaced = earlier.get(name);
+    if (replaced) {
+      const message = `${item.label} sets ${code(name)} again, so this earlier value has no effect. Keep one of them.`;
+      awx.run.report('shadowed-field', replaced, message);
+    }
+    if (/^\w+$/.test(name)) earlier.set(name, setting);
+  }
 }
 
 function settings(awx: Awx): Draft {
@@ -65,11 +87,7 @@ function settings(awx: Awx): Draft {
   file.assign('CSRF_COOKIE_SECURE', '', asPythonBool(awx.field('csrf_cookie_secure')));
   file.assign('SESSION_COOKIE_SECURE', '', asPythonBool(awx.field('session_cookie_secure')));
   if (has.receptorLogLevel) file.assign('RECEPTOR_LOG_LEVEL', "'", inConfigMap(awx.field('receptor_log_level')));
-  for (const item of awx.field('extra_settings').items()) {
-    const name = member(item, 'setting');
-    const value = inConfigMap(member(item, 'value'));
-    file.assign(name.text.trim(), '', name.unknown ? value?.derive(`${value.text} # ${name.text}`) : value);
-  }
+  extraSettings(awx, file);
   return file.body;
 }
 

@@ -7,7 +7,7 @@ import { NGINX_FLOORS } from './settings.ts';
 
 /** Fields that steer the operator's own steps, or only a console's form, and show in no object. */
 const ACTS_ELSEWHERE =
-  /^(?:no_log|auto_upgrade|set_self_labels|garbage_collect_secrets|create_preload_data|admin_(?:user|email)|kind|api_version|postgres_(?:keep_pvc_after_upgrade|label_selector)|projects_use_existing_claim)$/;
+  /^(?:no_log|auto_upgrade|set_self_labels|garbage_collect_secrets|create_preload_data|kind|api_version|postgres_(?:keep_pvc_after_upgrade|label_selector)|projects_use_existing_claim)$/;
 
 /** Fields that apply only when another has a certain value. The first match counts. */
 const SWITCHES: readonly (readonly [RegExp, string, Value])[] = [
@@ -23,6 +23,10 @@ const SWITCHES: readonly (readonly [RegExp, string, Value])[] = [
   [/^(?:task_)?replicas$/, 'task_manage_replicas', true],
 ];
 
+/** Setting one of these shows that its feature is wanted. The others are often left over from a sample. */
+const SHOWS_INTENT =
+  /^(?:hostname|ingress_hosts|route_host|nodeport_port|projects_existing_claim|projects_storage_\w+)$/;
+
 function switchedOff(awx: Awx, name: string): Disuse | undefined {
   const [, switchName, wanted] = SWITCHES.find(([pattern]) => pattern.test(name)) ?? [];
   if (!switchName || wanted === undefined) return undefined;
@@ -33,7 +37,7 @@ function switchedOff(awx: Awx, name: string): Disuse | undefined {
     because: `the operator reads such fields only with ${setting}. Set that, or remove what is not needed.`,
     restsOn: [field],
     // A switch that was set to something else is a choice, and not an oversight.
-    fixes: field.written ? [] : [fix(`Add ${setting}`, setTo(field, wanted))],
+    fixes: field.written || !SHOWS_INTENT.test(name) ? [] : [fix(`Add ${setting}`, setTo(field, wanted))],
   };
 }
 
@@ -49,7 +53,7 @@ function shadowing(awx: Awx, name: string): Field[] {
 }
 
 function particular(awx: Awx, database: Database, name: string): Disuse | undefined {
-  const { has, run } = awx;
+  const { has } = awx;
   const probe = /^(?:web|task)_(?:liveness|readiness)_/.exec(name)?.[0];
   if (probe && has.probes) {
     const period = awx.field(`${probe}period`);
@@ -72,8 +76,10 @@ function particular(awx: Awx, database: Database, name: string): Disuse | undefi
   if (awx.onOpenShift && /^(?:postgres_(?:data_volume_init|init_)|init_projects_)/.test(name)) {
     return { because: 'the operator leaves that init container out on OpenShift.' };
   }
-  return { because: `operator ${run.release} does not read it.` };
+  return undefined;
 }
+
+const neverRead = ({ run }: Awx): Disuse => ({ because: `operator ${run.release} never reads that part of the spec.` });
 
 /** Why the operator never reads a field that is set. */
 export function explainDisuse(awx: Awx, database: Database, name: string): Disuse | undefined {
@@ -83,8 +89,15 @@ export function explainDisuse(awx: Awx, database: Database, name: string): Disus
     const because = `Secret ${code(database.secret.text)} lacks \`type: managed\`, so the operator runs no PostgreSQL of its own. Remove what is not needed.`;
     return { because, restsOn: [database.secret] };
   }
+  if (name === 'hostname' && awx.field('ingress_type').lower === 'route') {
+    const fixes = [fix('Rename it to `route_host`', { op: 'rename', at: awx.field(name).ref, to: 'route_host' })];
+    return {
+      because: 'a Route takes its host from `route_host`.',
+      fixes: awx.field('route_host').written ? [] : fixes,
+    };
+  }
   const shadowedBy = shadowing(awx, name);
   if (shadowedBy.length) return { shadowedBy };
-  const cannotBeSwitchedOn = name.startsWith('postgres_init_container_') && !awx.has.postgresInitContainer;
-  return (cannotBeSwitchedOn ? undefined : switchedOff(awx, name)) ?? particular(awx, database, name);
+  if (name.startsWith('postgres_init_container_') && !awx.has.postgresInitContainer) return neverRead(awx);
+  return switchedOff(awx, name) ?? particular(awx, database, name) ?? neverRead(awx);
 }

@@ -1,8 +1,22 @@
-import { listAt, stringAt } from '../../model/value.ts';
-import { bare, block, type Draft, type DraftMap, type Field, firstSet, type Run, structure } from '../toolkit/index.ts';
+import {
+  bare,
+  block,
+  type Draft,
+  type DraftMap,
+  type Field,
+  firstSet,
+  type Run,
+  structure,
+  UNKNOWN,
+} from '../toolkit/index.ts';
 
 export function pullSecrets(names: readonly Field[]): Draft {
   return names.length ? names.map((name) => ({ name: bare(name) })) : undefined;
+}
+
+/** If a text of volumes could not be read, one of unknown name keeps their mounts from being blamed as well. */
+export function unreadVolume(field: Field): Draft {
+  return (field.refused || /^ *[^\s#]/m.test(field.text)) && { name: UNKNOWN };
 }
 
 /** The AWX operator's scheduling fields. With several prefixes, the first that has a field set wins. */
@@ -15,15 +29,6 @@ export function scheduling(run: Run, prefixes: readonly string[], withAffinity =
     tolerations: block(pick('tolerations'), 'list'),
     affinity: affinity && structure(affinity),
   };
-}
-
-/** An image that a `RELATED_IMAGE_` variable of the operator's own pod puts in place of the default. */
-export function relatedImage(run: Run, suffix: string, fallback: string): Field {
-  const deployment = run.installation.operatorInstall?.deployment?.node.value;
-  const variable = listAt(deployment, ['spec', 'template', 'spec', 'containers'])
-    .flatMap((container) => listAt(container, ['env']))
-    .find((entry) => stringAt(entry, ['name']) === `RELATED_IMAGE_${suffix}`);
-  return run.constant(stringAt(variable, ['value']) || fallback);
 }
 
 /** Stands for a script or a file of the operator's own, followed by the lines that the user's fields add to it. */

@@ -1,5 +1,4 @@
-import { pairedImage } from '../awx/images.ts';
-import { relatedImage } from '../common/pod.ts';
+import { pairedImage, relatedImage } from '../common/images.ts';
 import { type Field, type Run, UNKNOWN } from '../toolkit/index.ts';
 
 /** The variable of the operator's own pod that replaces each default image. */

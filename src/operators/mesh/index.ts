@@ -1,11 +1,22 @@
 import type { Cluster } from '../../model/cluster.ts';
 import type { Installation } from '../../model/installation.ts';
 import type { Admission, Rendering } from '../../model/rendering.ts';
-import { mapAt, stringAt, type ValueMap } from '../../model/value.ts';
 import { defaultExecutionImage } from '../awx/images.ts';
 import { behavioursOf as awxBehavioursOf } from '../awx/releases.ts';
-import { pullSecrets, relatedImage, scheduling, shellScript, withOwnLines } from '../common/pod.ts';
-import { bare, type Disuse, type DraftMap, joined, type Role, Run, reportUnusedFields } from '../toolkit/index.ts';
+import { relatedImage } from '../common/images.ts';
+import { pullSecrets, scheduling, shellScript, withOwnLines } from '../common/pod.ts';
+import {
+  bare,
+  type Disuse,
+  type DraftMap,
+  type Field,
+  firstSet,
+  joined,
+  quoted,
+  type Role,
+  Run,
+  reportUnusedFields,
+} from '../toolkit/index.ts';
 import { MESH_PORT, renderMeshEntrance } from './ingress.ts';
 import { behavioursOf } from './releases.ts';
 
@@ -15,12 +26,12 @@ const ROLE: Role = {
 };
 
 /** The spec of the AWX resource that the hop node joins, if the same build has it. */
-function awxSpec(run: Run): ValueMap {
+function awxSpec(run: Run): Field {
   const owner = run.field('deployment_name').text;
   const manifest = run.installation.build.manifests.find(
     ({ kind, name, namespace }) => kind === 'AWX' && name === owner && namespace === run.namespace,
   );
-  return mapAt(manifest?.node.value, ['spec']);
+  return manifest ? run.fieldsOf(manifest).get('spec') : run.constant(undefined);
 }
 
 function podSpec(run: Run): DraftMap {
@@ -44,8 +55,8 @@ function podSpec(run: Run): DraftMap {
     containers: [
       {
         name: `${name}-mesh-ingress`,
-        image: stringAt(awx, ['control_plane_ee_image']) || image.text,
-        imagePullPolicy: stringAt(awx, ['image_pull_policy']) ?? 'IfNotPresent',
+        image: quoted(firstSet(awx.get('control_plane_ee_image')) ?? image),
+        imagePullPolicy: quoted(awx.get('image_pull_policy').or('IfNotPresent')),
         args: shellScript(...variables),
         volumeMounts: [
           { name: config, mountPath: '/etc/receptor/receptor.conf', subPath: 'receptor.conf' },

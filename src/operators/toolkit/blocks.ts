@@ -1,5 +1,5 @@
 import { below, type Ref } from '../../model/node.ts';
-import { isList, isMap, listAt, mapAt, stringAt, type Value, valueAt } from '../../model/value.ts';
+import { isList, isMap, listAt, mapAt, type Value, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { indented } from '../../yaml/format.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
@@ -7,8 +7,6 @@ import { blockRepairs, type Shape } from './block-repairs.ts';
 import { type Draft, Linked } from './draft.ts';
 import type { Field } from './field.ts';
 import { type Reading, readYaml } from './read-yaml.ts';
-import { fix, setTo } from './run.ts';
-import { STOPS } from './scalars.ts';
 
 // The ways in which a template takes in several lines of text. An empty field adds nothing.
 
@@ -92,29 +90,6 @@ export function appendedEntries(field: Field | undefined): Record<string, Linked
   if (!field) return {};
   const entries = Object.entries(mapAt(read(field, 'map', true), []));
   return Object.fromEntries(entries.map(([key, item]) => [key, new Linked(item, [below(field.ref, key)], true)]));
-}
-
-/**
- * `{{ x }}` on a line of a `|` block whose lines are indented by `width`, with no `indent` filter.
- * Returns the text as it stands in the block, or undefined if a later line breaks out of it.
- */
-export function withinLiteral(field: Field, width: number): string | undefined {
-  const { run, text } = field;
-  const body = text.trimEnd();
-  if (!/[\n\r]/.test(body)) return body;
-  const margin = ' '.repeat(width);
-  const reading = readYaml(`outer:\n  key: |\n${margin}=${body}\n${margin}next line\n`);
-  const kept = stringAt(reading.value, ['outer', 'key']);
-  if (kept?.endsWith('\nnext line\n')) return kept.slice(1, -'\nnext line\n'.length);
-  if (field.unknown) return undefined;
-  const message = (object: string): string =>
-    `Operator ${run.release} pastes this value into a block of text in ${object} and indents only its first line, so the others fall out of the block. ${STOPS} Write the value on one line, or indent its later lines by ${width} more spaces.`;
-  const oneLine = fix('Write the value on one line', setTo(field, body.replace(/\s*\n\s*/g, ' ')));
-  const deeper = fix('Indent the later lines', setTo(field, `${indented(body, width).trimStart()}\n`));
-  const lineBreaksMatter = /#|'''|"""|\\\n/.test(body) || !/^[[{(]|^[\w.]+\(/.test(body);
-  const fixes = field.node?.value === text ? (lineBreaksMatter ? [deeper] : [oneLine, deeper]) : [];
-  run.reportInObject('pasted-yaml', field, message, { fixes: () => fixes });
-  return undefined;
 }
 
 /** A list of the template's own items, which may be none, and then the field's. */

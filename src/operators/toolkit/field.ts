@@ -1,6 +1,6 @@
 import { below, type Node, nodeAt, type Ref } from '../../model/node.ts';
 import { holdsPlaceholder } from '../../model/placeholder.ts';
-import { formatPath, isList, isMap, type Value, valueAt } from '../../model/value.ts';
+import { formatPath, isList, isMap, startsWith, type Value, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { type Draft, Linked } from './draft.ts';
 import { isTruthy, printed } from './python-text.ts';
@@ -77,6 +77,11 @@ export class Field {
     return holdsPlaceholder(this.peek);
   }
 
+  /** The API server refused what was written here, so what the author meant is missing from the value. */
+  get refused(): boolean {
+    return this.run.admission.refused.some((path) => startsWith(path, this.ref.path));
+  }
+
   /** A key, by the name that the operator gives it, or an item. */
   get(step: string | number): Field {
     return new Field(this.run, below(this.ref, this.writtenAs(step)), valueAt(this.peek, [step]));
@@ -92,14 +97,19 @@ export class Field {
     return isMap(map) ? Object.keys(map).map((key) => [key, this.get(key)]) : [];
   }
 
+  /** The same field with another value. */
+  holding(value: Value | undefined): Field {
+    return new Field(this.run, this.ref, value, this.parts);
+  }
+
   /** `x | default(fallback)` */
   or(fallback: Value): Field {
-    return this.peek === undefined ? new Field(this.run, this.ref, fallback, this.parts) : this;
+    return this.peek === undefined ? this.holding(fallback) : this;
   }
 
   /** `defaults | combine(x, recursive=True)` */
   over(defaults: Value): Field {
-    return new Field(this.run, this.ref, merged(defaults, this.peek));
+    return this.holding(merged(defaults, this.peek));
   }
 
   /** A value computed from this field, and perhaps from others. */

@@ -1,3 +1,4 @@
+import type { Manifest } from '../../model/build.ts';
 import type { Cluster } from '../../model/cluster.ts';
 import type { Installation } from '../../model/installation.ts';
 import type { Ref } from '../../model/node.ts';
@@ -18,6 +19,8 @@ export interface Role {
   readonly defaults: ValueMap;
   /** Other variables that an expression in the spec may name, whose values are not modelled. */
   readonly variables?: RegExp;
+  /** Whether an undefined name within this field makes the whole field count as absent, in place of stopping the run. */
+  dropsOnUndefinedName?(field: string, release: string): boolean;
   /** How the operator rewrites each key of the spec, at any depth, before Ansible sees it. */
   readonly renameKey?: (key: string) => string;
 }
@@ -57,6 +60,7 @@ export class Run {
   private readonly used: Ref[] = [];
   private readonly objects: RenderedObject[] = [];
   private readonly problems = new Map<string, RaisedProblem>();
+  private readonly finalSteps: (() => void)[] = [];
   private awaitingObject: ((object: string) => void)[] = [];
 
   constructor(
@@ -69,7 +73,7 @@ export class Run {
     this.release = release.version;
     this.name = resource.name;
     this.namespace = resource.namespace;
-    this.resource = new Field(this, { root: resource.node, path: [] }, resource.node.value);
+    this.resource = this.fieldsOf(resource);
     const spec = role.renameKey ? withKeysRenamed(admission.spec, role.renameKey) : admission.spec;
     this.spec = new Field(this, { root: resource.node, path: ['spec'] }, spec);
   }
@@ -78,16 +82,21 @@ export class Run {
   field(name: string): Field {
     let field = this.fields.get(name);
     if (!field) {
-      const given = this.spec.get(name);
-      field = given.peek === undefined ? new Field(this, given.ref, valueAt(this.role.defaults, [name])) : given;
-      if (field === given) {
+      field = this.spec.get(name);
+      if (field.peek !== undefined) {
         // An expression that leads back to its own field finds this, and ends.
-        this.fields.set(name, new Field(this, given.ref, UNKNOWN));
-        field = expandField(given);
+        this.fields.set(name, field.holding(UNKNOWN));
+        field = expandField(field, this.role.dropsOnUndefinedName?.(name, this.release) ?? false);
       }
+      if (field.peek === undefined) field = field.holding(valueAt(this.role.defaults, [name]));
       this.fields.set(name, field);
     }
     return field;
+  }
+
+  /** A whole manifest, as it is written. */
+  fieldsOf({ node }: Manifest): Field {
+    return new Field(this, { root: node, path: [] }, node.value);
   }
 
   /** A value of the operator's own, for where a field would otherwise stand. */
@@ -134,6 +143,11 @@ export class Run {
     this.awaitingObject.push((object) => this.report(rule, at, message(object), details));
   }
 
+  /** Does something at the end, when it is known which fields were used. */
+  atEnd(step: () => void): void {
+    this.finalSteps.push(step);
+  }
+
   /** Reports the bug at a field that runs into it, if this release has it, and says whether it does. */
   hits(bug: ReleaseBug, at: Field | Ref, details?: Details): boolean {
     if (!inRange(this.release, bug)) return false;
@@ -143,6 +157,7 @@ export class Run {
 
   finish(): Rendering {
     this.nameObject('an object');
+    for (const step of this.finalSteps) step();
     return { objects: this.objects, python: this.python, problems: [...this.problems.values()] };
   }
 

@@ -60,15 +60,22 @@ export class SecretReader {
     return !this.lacks(key);
   }
 
+  /** Warns if the Secret has this key, which the release does not read. */
+  reportIgnoredKey(key: string, advice: string, renameTo?: string): void {
+    const { run, text } = this.name;
+    const at = this.secret?.keys.get(key)?.at;
+    if (!at) return;
+    const message = `Operator ${run.release} never reads the key ${code(key)} of Secret ${code(text)}, so it has no effect. ${advice}`;
+    const fixes = renameTo ? [fix('Rename the key', { op: 'rename', at, to: renameTo })] : [];
+    run.report('ignored-secret-key', { ...at, key: true }, message, { fixes: () => fixes });
+  }
+
   /** Warns of keys that are evident misspellings of optional ones that were asked for and are absent. */
   reportMisspeltKeys(): void {
     const absent = [...this.asked].filter((key) => this.lacks(key));
-    for (const [key, { at }] of absent.length ? (this.secret?.keys ?? []) : []) {
+    for (const key of this.secret?.keys.keys() ?? []) {
       const meant = this.asked.has(key) ? undefined : didYouMean(key, absent);
-      if (!meant) continue;
-      const message = `The operator never reads the key ${code(key)} of Secret ${code(this.name.text)}, so it has no effect. Rename it to ${code(meant)}.`;
-      const fixes = [fix(`Rename the key to ${code(meant)}`, { op: 'rename', at, to: meant })];
-      this.name.run.report('ignored-secret-key', { ...at, key: true }, message, { fixes: () => fixes });
+      if (meant) this.reportIgnoredKey(key, `Rename it to ${code(meant)}.`, meant);
     }
   }
 

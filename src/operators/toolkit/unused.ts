@@ -24,10 +24,14 @@ function asksForSomething(run: Run, name: string, { peek }: Field): boolean {
   return isTruthy(peek) && !sameWord && !isDeepStrictEqual(peek, usual);
 }
 
-/** Warns of each top-level field that rendering never read. `explain` gives nothing for one that acts elsewhere. */
-export function reportUnusedFields(run: Run, explain: (name: string) => Disuse | undefined): void {
-  const groups = new Map<string, { fields: Field[]; disuse: Extract<Disuse, { because: string }> }>();
-  for (const [name, field] of run.writtenFields()) {
+/** Warns of each field that rendering never read. `explain` gives nothing for one that acts elsewhere. */
+export function reportUnusedFields(
+  run: Run,
+  explain: (name: string) => Disuse | undefined,
+  fields: readonly (readonly [string, Field])[] = run.writtenFields(),
+): void {
+  const groups = new Map<string, { members: Field[]; restsOn?: readonly Field[]; fixes: Fix[] }>();
+  for (const [name, field] of fields) {
     const disuse = run.isUsed(field) || !asksForSomething(run, name, field) ? undefined : explain(name);
     if (!disuse) continue;
     if ('shadowedBy' in disuse) {
@@ -35,15 +39,15 @@ export function reportUnusedFields(run: Run, explain: (name: string) => Disuse |
       const message = `${field.label} has no effect, because operator ${run.release} uses ${others} in its place and does not merge them. Move what you need there, and remove this field.`;
       run.report('shadowed-field', { ...field.ref, key: true }, message, { restsOn: disuse.shadowedBy });
     } else if (!disuse.restsOn?.some(({ unknown }) => unknown)) {
-      const group = groups.get(disuse.because) ?? { fields: [], disuse };
+      const group = groups.get(disuse.because) ?? { members: [], restsOn: disuse.restsOn, fixes: [] };
       groups.set(disuse.because, group);
-      group.fields.push(field);
+      group.members.push(field);
+      group.fixes.push(...(disuse.fixes ?? []));
     }
   }
-  for (const { fields, disuse } of groups.values()) {
-    const [first, second] = fields;
-    const message = `${listed(fields.map(({ label }) => label))} ${second ? 'have' : 'has'} no effect, because ${disuse.because}`;
-    const details = { restsOn: disuse.restsOn, fixes: () => disuse.fixes ?? [] };
-    if (first) run.report('ignored-field', { ...first.ref, key: true }, message, details);
+  for (const [because, { members, restsOn, fixes }] of groups) {
+    const [first, second] = members;
+    const message = `${listed(members.map(({ label }) => label))} ${second ? 'have' : 'has'} no effect, because ${because}`;
+    if (first) run.report('ignored-field', { ...first.ref, key: true }, message, { restsOn, fixes: () => fixes });
   }
 }

@@ -2,12 +2,10 @@ import { isMap, type Value, valueAt } from '../../../model/value.ts';
 import { isTruthy, printed } from '../python-text.ts';
 
 /** A name with no value. It fails only once something uses it. */
-export class Undefined {
-  constructor(readonly name: string) {}
-}
+export const UNDEFINED = Symbol('undefined name');
 
 /** `undefined` stands for a value that cannot be worked out here. */
-export type Result = Value | Undefined | undefined;
+export type Result = Value | typeof UNDEFINED | undefined;
 export type Scope = (name: string) => Result;
 
 export class JinjaSyntaxError extends Error {}
@@ -29,7 +27,7 @@ const TEXT_FILTERS = new Map<string, (text: string) => string>([
   ['string', (text) => text],
 ]);
 
-const isKnown = (result: Result): result is Value => result !== undefined && !(result instanceof Undefined);
+const isKnown = (result: Result): result is Value => result !== undefined && result !== UNDEFINED;
 
 /** Checks the syntax of one expression, and evaluates as much of it as is certain. */
 export class Expression {
@@ -99,8 +97,8 @@ export class Expression {
       const right = this.operand();
       const joins = operator === '~' || (operator === '+' && typeof left === 'string' && typeof right === 'string');
       mayBeSkipped ||= operator === 'and' || operator === 'or';
-      if (left instanceof Undefined) continue;
-      if (right instanceof Undefined && !mayBeSkipped) left = right;
+      if (left === UNDEFINED) continue;
+      if (right === UNDEFINED && !mayBeSkipped) left = right;
       else left = joins && isKnown(left) && isKnown(right) ? printed(left) + printed(right) : undefined;
     }
     return left;
@@ -113,7 +111,7 @@ export class Expression {
     for (;;) {
       if (this.accept('.')) result = this.member(result, /^\d+$/.test(this.next) ? Number(this.take()) : this.name());
       else if (this.next === '[') result = this.member(result, this.sole(this.bracketed()));
-      else if (this.next === '(') result = this.bracketed() && result instanceof Undefined ? result : undefined;
+      else if (this.next === '(') result = this.bracketed() && result === UNDEFINED ? result : undefined;
       else if (this.accept('|')) result = this.filter(result);
       else if (this.accept('is')) result = this.test();
       else return negated && isKnown(result) ? undefined : result;
@@ -157,7 +155,7 @@ export class Expression {
     if (typeof key !== 'string' && typeof key !== 'number') return undefined;
     const value = valueAt(owner, [key]);
     const mayBeMethod = !isMap(owner) || /^(?:get|items|keys|values|copy|update|pop)$/.test(String(key));
-    return value !== undefined || mayBeMethod ? value : new Undefined(String(key));
+    return value !== undefined || mayBeMethod ? value : UNDEFINED;
   }
 
   private filter(input: Result): Result {
@@ -166,10 +164,10 @@ export class Expression {
     const parts = this.next === '(' ? this.bracketed() : [];
     if (name === 'default' || name === 'd') {
       if (parts.length > 1) return undefined;
-      return input instanceof Undefined ? (parts.length ? parts[0] : '') : input;
+      return input === UNDEFINED ? (parts.length ? parts[0] : '') : input;
     }
     const change = TEXT_FILTERS.get(name);
-    if (input instanceof Undefined) return name === 'ternary' || name === 'type_debug' ? undefined : input;
+    if (input === UNDEFINED) return name === 'ternary' || name === 'type_debug' ? undefined : input;
     return change && isKnown(input) && !parts.length ? change(printed(input)) : undefined;
   }
 

@@ -1,14 +1,13 @@
 import { code } from '../../../model/wording.ts';
 import { UNKNOWN } from '../field.ts';
 import { printed } from '../python-text.ts';
-import { Expression, JinjaSyntaxError, type Scope, Undefined } from './expression.ts';
+import { Expression, JinjaSyntaxError, type Scope, UNDEFINED } from './expression.ts';
 
 export interface Failure {
   readonly offset: number;
-  /** A clause. */
+  /** A clause that never quotes the text, which may be a credential. */
   readonly reason: string;
-  /** The undefined name, where that is the reason. */
-  readonly name?: string;
+  readonly isUndefinedName?: boolean;
 }
 
 export interface Expansion {
@@ -49,10 +48,10 @@ export function expandTemplate(source: string, scope: Scope): Expansion {
       try {
         const expression = new Expression(source, position, scope);
         const result = expression.evaluate();
-        if (result instanceof Undefined) {
-          undefinedName ??= { offset, name: result.name, reason: `${code(result.name)} is not defined` };
+        if (result === UNDEFINED) {
+          undefinedName ??= { offset, isUndefinedName: true, reason: 'the braces hold a name that is not defined' };
         }
-        text += result === undefined || result instanceof Undefined ? UNKNOWN : printed(result);
+        text += result === undefined || result === UNDEFINED ? UNKNOWN : printed(result);
         position = expression.end;
         upTo(/-\}\}\s*|\}\}/g);
       } catch (error) {
@@ -60,7 +59,7 @@ export function expandTemplate(source: string, scope: Scope): Expansion {
         throw error;
       }
     } else {
-      const tag = /^\+?\s*(\w+)/.exec(upTo(/-%\}\s*|%\}\n?/g) ?? '')?.[1] ?? '';
+      const tag = /^\+?\s*(\w+)/.exec(upTo(/-%\}\s*|(?<=\braw ?)%\}|%\}\n?/g) ?? '')?.[1] ?? '';
       if (tag === 'raw') {
         const raw = upTo(/\{%[-+]?\s*endraw\s*(?:-%\}\s*|%\}\n?)/g);
         if (raw === undefined) return broken(offset, '`{% raw %}` has no `{% endraw %}`');

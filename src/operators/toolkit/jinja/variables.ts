@@ -1,15 +1,19 @@
 import type { Source } from '../../../model/node.ts';
 import { isPlaceholder } from '../../../model/placeholder.ts';
+import type { Fix } from '../../../model/problem.ts';
 import { isList, isMap, type Value } from '../../../model/value.ts';
 import { parseYaml } from '../../../yaml/parse.ts';
-import { Field, UNKNOWN } from '../field.ts';
+import { type Field, UNKNOWN } from '../field.ts';
 import type { Run } from '../run.ts';
-import { type Result, Undefined } from './expression.ts';
+import { type Result, UNDEFINED } from './expression.ts';
 import { expandTemplate, type Failure } from './template.ts';
 
 /** What Ansible and Jinja define in every run, and the roles' private variables. */
 const BUILT_IN =
   /^(?:_|ansible_|inventory_|role_|template_|play(?:book)?_)|^(?:lookup|query|q|now|range|dict|lipsum|cycler|joiner|namespace|undef|omit|item|vars|hostvars|groups|group_names|environment)$/;
+
+/** Fields can name each other, so a short spec could otherwise double in size with each one. */
+const MAX_GROWTH = 10_000;
 
 function someText(value: Value | undefined, test: (text: string) => boolean): boolean {
   if (typeof value === 'string') return test(value);
@@ -24,7 +28,7 @@ function variable(run: Run, name: string): Result {
   if (name === 'ansible_operator_meta') return { name: run.name, namespace: run.namespace ?? UNKNOWN };
   const field = run.field(name);
   if (field.peek !== undefined) return field.value;
-  return field.written || BUILT_IN.test(name) || run.role.variables?.test(name) ? undefined : new Undefined(name);
+  return field.written || BUILT_IN.test(name) || run.role.variables?.test(name) ? undefined : UNDEFINED;
 }
 
 const templateFiles = new WeakMap<Source, boolean>();
@@ -41,32 +45,53 @@ function isFilledInEarlier({ run, node }: Field): boolean {
   return verdict;
 }
 
-function reportFailure(field: Field, text: string, { offset, reason }: Failure): void {
-  const message = `The operator's Ansible expands \`{{ }}\`, \`{% %}\` and \`{# #}\` in every value of the spec. Here ${reason}, so the value never arrives. To pass the text on as it is, put it between \`{% raw %}\` and \`{% endraw %}\`.`;
-  const body = text.trimEnd();
-  const value = `{% raw %}${body}{% endraw %}${text.slice(body.length)}`;
-  // Wrapping everything would also switch off the expressions that are meant for Ansible.
-  const evident = !/ansible_operator_meta|\{%-?\s*raw/.test(text);
-  const fixes = evident
-    ? [{ title: 'Keep Ansible from expanding it', changes: [{ op: 'set', at: field.ref, value } as const] }]
-    : [];
-  field.run.report('ansible-expression', { ...field.ref, offset }, message, { fixes: () => fixes });
+interface Fault extends Failure {
+  readonly field: Field;
 }
 
-function expanded(field: Field): Value {
+function wrappedInRaw({ ref, peek }: Field): Fix[] {
+  const text = String(peek);
+  // Wrapping everything would also switch off the expressions that are meant for Ansible.
+  if (/ansible_operator_meta|\{%-?\s*raw/.test(text)) return [];
+  const body = text.trimEnd();
+  const value = `{% raw %}${body}{% endraw %}${text.slice(body.length)}`;
+  return [{ title: 'Keep Ansible from expanding it', changes: [{ op: 'set', at: ref, value }] }];
+}
+
+function report({ field, offset, reason }: Fault, outcome: string, severity?: 'warning'): void {
+  const message = `The operator's Ansible expands \`{{ }}\`, \`{% %}\` and \`{# #}\` in every value of the spec. Here ${reason}, so ${outcome}. To pass the text on as it is, put it between \`{% raw %}\` and \`{% endraw %}\`.`;
+  field.run.report('ansible-expression', { ...field.ref, offset }, message, {
+    severity,
+    fixes: () => wrappedInRaw(field),
+  });
+}
+
+function expanded(field: Field, faults: Fault[]): Value {
   const { peek, run } = field;
-  if (isList(peek)) return peek.map((_, index) => expanded(field.get(index)));
-  if (isMap(peek)) return Object.fromEntries(Object.keys(peek).map((key) => [key, expanded(field.get(key))]));
+  const part = (step: string | number): Value => expanded(field.get(step), faults);
+  if (isList(peek)) return peek.map((_, index) => part(index));
+  if (isMap(peek)) return Object.fromEntries(Object.keys(peek).map((key) => [key, part(key)]));
   if (typeof peek !== 'string' || !hasMarks(peek) || isWholeExpression(peek)) return peek ?? null;
   const { text, failure } = expandTemplate(peek, (name) => variable(run, name));
-  if (failure && !isFilledInEarlier(field)) reportFailure(field, peek, failure);
-  // Fields can name each other, so a short spec could otherwise double in size with each one.
+  if (failure && !isFilledInEarlier(field)) faults.push({ ...failure, field });
   return text.length > peek.length + MAX_GROWTH ? UNKNOWN : text;
 }
 
-const MAX_GROWTH = 10_000;
-
 /** The field with every `{{ }}` in it expanded, as Ansible does when a task reads it. */
-export function expandField(field: Field): Field {
-  return someText(field.peek, hasMarks) ? new Field(field.run, field.ref, expanded(field)) : field;
+export function expandField(field: Field, dropsOnUndefinedName: boolean): Field {
+  if (!someText(field.peek, hasMarks)) return field;
+  const { run } = field;
+  const faults: Fault[] = [];
+  const value = expanded(field, faults);
+  if (dropsOnUndefinedName && faults[0]?.isUndefinedName) {
+    for (const fault of faults) report(fault, `the operator drops all of ${field.label} without a word`, 'warning');
+    return field.holding(undefined);
+  }
+  run.atEnd(() => {
+    for (const fault of faults) {
+      if (run.isUsed(field)) report(fault, 'the rollout stops');
+      else report(fault, 'the rollout will stop once the operator reads this field', 'warning');
+    }
+  });
+  return field.holding(value);
 }

@@ -1,0 +1,61 @@
+import { splitImage } from '../../kubernetes/image.ts';
+import type { Fix } from '../../model/problem.ts';
+import { listAt, stringAt } from '../../model/value.ts';
+import { type Field, fix, joined, type Run, setTo, UNKNOWN } from '../toolkit/index.ts';
+
+/** An image that a `RELATED_IMAGE_` variable of the operator's own pod puts in place of the default. */
+export function relatedImage(run: Run, suffix: string, fallback: string): Field {
+  const deployment = run.installation.operatorInstall?.deployment?.node.value;
+  const variable = listAt(deployment, ['spec', 'template', 'spec', 'containers'])
+    .flatMap((container) => listAt(container, ['env']))
+    .find((entry) => stringAt(entry, ['name']) === `RELATED_IMAGE_${suffix}`);
+  return run.constant(stringAt(variable, ['value']) || fallback);
+}
+
+/** Moves a tag or digest that was written into the name to the version field. */
+function splitFixes(name: Field, version: Field): Fix[] {
+  const parts = splitImage(name.text);
+  if (parts.digest) {
+    const colon = name.text.lastIndexOf(':');
+    return [
+      fix('Split the digest off', setTo(name, name.text.slice(0, colon)), setTo(version, name.text.slice(colon + 1))),
+    ];
+  }
+  return parts.tag ? [fix(`Move the tag to ${version.label}`, setTo(name, parts.name), setTo(version, parts.tag))] : [];
+}
+
+/**
+ * What the operator does with an image name that has no version. Its condition for that is faulty: Ansible 2.15 `fails`
+ * on it, and in Ansible 2.9 it is `forgiven`. Only where the name is `ignored` by design does an empty version count as none.
+ */
+type LoneName = 'fails' | 'forgiven' | 'ignored';
+
+function reportIgnored(lone: Field, companion: Field, fixes: () => Fix[]): void {
+  const { run } = lone;
+  const message = `Operator ${run.release} ignores ${lone.label} without ${companion.label}, and deploys its default image. Set ${companion.label} as well.`;
+  run.report('missing-companion', { ...lone.ref, key: true }, message, {
+    restsOn: [companion],
+    severity: 'warning',
+    fixes,
+  });
+}
+
+/** The image that a pair of fields gives, such as `image` and `image_version`. */
+export function pairedImage(run: Run, prefix: string, fallback: Field, lone: LoneName): Field {
+  const name = run.field(prefix);
+  const version = run.field(`${prefix}_version`);
+  if (!name.truthy) {
+    const completed = (): Fix[] => [fix(`Add ${name.label}`, setTo(name, splitImage(fallback.text).name))];
+    if (version.truthy) reportIgnored(version, name, completed);
+    return fallback;
+  }
+  if (lone === 'ignored' ? version.truthy : version.defined) return joined`${name}:${version}`;
+  const fixes = (): Fix[] => splitFixes(name, version);
+  if (lone !== 'fails') {
+    reportIgnored(name, version, fixes);
+    return fallback;
+  }
+  const message = `Operator ${run.release} always adds ${version.label} to ${name.label}. It has no default, so the rollout stops. Set ${version.label} as well.`;
+  run.report('missing-companion', { ...name.ref, key: true }, message, { restsOn: [name, version], fixes });
+  return run.constant(UNKNOWN);
+}

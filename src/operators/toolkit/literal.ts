@@ -1,0 +1,36 @@
+import { stringAt } from '../../model/value.ts';
+import { indented } from '../../yaml/format.ts';
+import type { Field } from './field.ts';
+import { readYaml } from './read-yaml.ts';
+import { fix, setTo } from './run.ts';
+import { STOPS } from './scalars.ts';
+
+function withoutOutdentedComments(text: string, width: number): string {
+  const lines = text.split('\n');
+  const isOutside = (line: string): boolean => !line.trim() || (/^ *#/.test(line) && line.indexOf('#') < width);
+  return lines.slice(0, lines.findLastIndex((line, index) => index === 0 || !isOutside(line)) + 1).join('\n');
+}
+
+/**
+ * `{{ x }}` on a line of a `|` block whose lines are indented by `width`, with no `indent` filter.
+ * Returns the text as it stands in the block, or undefined if a later line breaks out of it.
+ */
+export function withinLiteral(field: Field, width: number, endsBlock = false): string | undefined {
+  const { run, text } = field;
+  // Where nothing follows in the block, comments that fall out of it do no harm.
+  const body = endsBlock ? withoutOutdentedComments(text.trimEnd(), width) : text.trimEnd();
+  if (!/[\n\r]/.test(body)) return body;
+  const margin = ' '.repeat(width);
+  const reading = readYaml(`outer:\n  key: |\n${margin}=${body}\n${margin}next line\n`);
+  const kept = stringAt(reading.value, ['outer', 'key']);
+  if (kept?.endsWith('\nnext line\n')) return kept.slice(1, -'\nnext line\n'.length);
+  if (field.unknown) return undefined;
+  const message = (object: string): string =>
+    `Operator ${run.release} pastes this value into a block of text in ${object} and indents only its first line, so the others fall out of the block. ${STOPS} Write the value on one line, or indent its later lines by ${width} more spaces.`;
+  const oneLine = fix('Write the value on one line', setTo(field, body.replace(/\s*\n\s*/g, ' ')));
+  const deeper = fix('Indent the later lines', setTo(field, `${indented(body, width).trimStart()}\n`));
+  const lineBreaksMatter = /#|'''|"""|\\\n/.test(body) || !/^[[{(]|^[\w.]+\(/.test(body);
+  const fixes = field.node?.value === text ? (lineBreaksMatter ? [deeper] : [oneLine, deeper]) : [];
+  run.reportInObject('pasted-yaml', field, message, { fixes: () => fixes });
+  return undefined;
+}
