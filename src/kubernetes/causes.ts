@@ -1,53 +1,72 @@
 import { isPlaceholder } from '../model/placeholder.ts';
 import { type Path, startsWith, type ValueMap, valueAt } from '../model/value.ts';
-import type { Violation } from './violation.ts';
+import { renaming, type Violation } from './violation.ts';
 
 /** Unknown fields in one map that are considered, so that the work stays linear. */
 const MAX_STRAYS = 20;
 
 const keyOf = (path: Path): string => JSON.stringify(path);
-const prefixesOf = (path: Path): Path[] => path.map((_, index) => path.slice(0, index + 1));
+/** From the root down to `path` itself. */
+const prefixesOf = (path: Path): Path[] => [[], ...path.map((_, index) => path.slice(0, index + 1))];
 
-/**
- * Leaves one violation for each mistake. `decoded` holds wrong types and unknown fields, and `checked` what the checks
- * then found. They read a placeholder or a wrong type as a zero value, and a misspelt field as an absent one.
- */
+/** The checks read a placeholder or a wrong type as a zero value, so what they conclude from one does not count. */
+function soundOnly(object: ValueMap, decoded: readonly Violation[], checked: readonly Violation[]): Violation[] {
+  const undecodable = new Set(decoded.filter(({ outcome }) => outcome === 'refused').map(({ path }) => keyOf(path)));
+  const isUnknown = (path: Path): boolean =>
+    prefixesOf(path).some((prefix) => undecodable.has(keyOf(prefix)) || isPlaceholder(valueAt(object, prefix)));
+  return checked.filter(
+    ({ path, key, related = [] }) => !(key ? isPlaceholder(path.at(-1)) : isUnknown(path)) && !related.some(isUnknown),
+  );
+}
+
+/** The unknown field that was written in place of what `violation` misses. */
+function standIn(violation: Violation, object: ValueMap, straysIn: (map: Path) => Violation[]): Violation | undefined {
+  const { path, related = [] } = violation;
+  const lacking = [path, ...related].filter((each) => (valueAt(object, each) ?? null) === null);
+  const means = (stray: Violation): boolean =>
+    stray.related?.some((meant) => lacking.some((each) => startsWith(each, meant))) ?? false;
+  const inside = straysIn(path);
+  const beside = lacking[0] === path ? straysIn(path.slice(0, -1)).filter((stray) => !stray.related) : [];
+  return (
+    lacking.flatMap(prefixesOf).flatMap(straysIn).find(means) ??
+    inside.find((stray) => stray.related) ??
+    inside[0] ??
+    (beside.length === 1 ? beside[0] : undefined)
+  );
+}
+
+function merged(stray: Violation, violation: Violation): Violation {
+  const [written, wanted] = [String(stray.path.at(-1)), String(violation.path.at(-1))];
+  // As when `name` is written for `claimName`, or `secretName` for `name`.
+  const endsAlike = (a: string, b: string): boolean => a.toLowerCase().endsWith(b.toLowerCase());
+  const isEvident =
+    !stray.related &&
+    stray.path.length === violation.path.length &&
+    (endsAlike(written, wanted) || endsAlike(wanted, written));
+  return {
+    ...stray,
+    outcome: violation.outcome === 'altered' ? 'unknown' : violation.outcome,
+    reason: `${stray.reason}, and ${violation.reason}`,
+    repairs: isEvident ? [renaming(stray.path, wanted)] : stray.repairs,
+  };
+}
+
+/** Leaves one violation for each mistake. `decoded` holds wrong types and unknown fields, and `checked` all else. */
 export function causesOnly(
   object: ValueMap,
   decoded: readonly Violation[],
   checked: readonly Violation[],
 ): Violation[] {
-  const undecodable = new Set(decoded.filter(({ outcome }) => outcome === 'refused').map(({ path }) => keyOf(path)));
-  const isUnknown = (path: Path): boolean =>
-    prefixesOf(path).some((prefix) => undecodable.has(keyOf(prefix)) || isPlaceholder(valueAt(object, prefix)));
-  const sound = checked.filter(({ path, key, related = [] }) => {
-    if (key ? isPlaceholder(String(path.at(-1))) : isUnknown(path)) return false;
-    return !related.some(isUnknown);
+  const strays = new Map<string, Violation[]>();
+  for (const stray of decoded.filter(({ outcome }) => outcome === 'unknown')) {
+    const map = keyOf(stray.path.slice(0, -1));
+    strays.set(map, [...(strays.get(map) ?? []), stray].slice(0, MAX_STRAYS));
+  }
+  const replaced = new Map<Violation, Violation>();
+  const others = soundOnly(object, decoded, checked).filter((violation) => {
+    const stray = violation.versions ? undefined : standIn(violation, object, (map) => strays.get(keyOf(map)) ?? []);
+    if (stray && replaced.get(stray)?.outcome !== 'refused') replaced.set(stray, merged(stray, violation));
+    return !stray;
   });
-
-  // An unknown field stands in for what its map lacks, if it evidently means that or the whole map is at fault.
-  const causes = [...decoded];
-  const strays = new Map<string, number[]>();
-  for (const [index, { outcome, path }] of decoded.entries()) {
-    if (outcome !== 'unknown') continue;
-    const map = keyOf(path.slice(0, -1));
-    strays.set(map, (strays.get(map) ?? []).concat(index).slice(0, MAX_STRAYS));
-  }
-  for (const violation of sound) {
-    const lacking = [violation.path, ...(violation.related ?? [])].filter(
-      (path) => valueAt(object, path) === undefined,
-    );
-    const means = (index: number): boolean =>
-      decoded[index]?.related?.some((meant) => lacking.some((path) => startsWith(path, meant))) ?? false;
-    const nearby = lacking.flatMap(prefixesOf).flatMap((prefix) => strays.get(keyOf(prefix)) ?? []);
-    const inside = strays.get(keyOf(violation.path)) ?? [];
-    const index = nearby.find(means) ?? inside.find((each) => decoded[each]?.related) ?? inside[0];
-    const stray = index === undefined ? undefined : causes[index];
-    if (index === undefined || !stray || violation.versions) causes.push(violation);
-    else if (stray.outcome === 'unknown') {
-      const outcome = violation.outcome === 'altered' ? 'unknown' : violation.outcome;
-      causes[index] = { ...stray, outcome, reason: `${stray.reason}, and without it ${violation.reason}` };
-    }
-  }
-  return causes;
+  return [...decoded.map((violation) => replaced.get(violation) ?? violation), ...others];
 }

@@ -1,11 +1,11 @@
 import { isPlaceholder } from '../model/placeholder.ts';
 import { didYouMean } from '../model/spelling.ts';
-import { isList, isMap, type Path, type Value, type ValueMap } from '../model/value.ts';
+import { isList, isMap, type Path, type Value, type ValueMap, valueAt } from '../model/value.ts';
 import { code } from '../model/wording.ts';
 import { describeField, describeShape, describeValue } from './describe.ts';
 import { parseQuantity } from './quantity.ts';
 import type { Struct, Type } from './types.ts';
-import type { Repair, Violation } from './violation.ts';
+import { type Edit, type Repair, renaming, type Violation } from './violation.ts';
 
 const EXPECTED: Readonly<Record<Type['kind'], string>> = {
   any: 'anything',
@@ -72,33 +72,56 @@ function mismatch(path: Path, value: Value, expected: Type): Violation {
   return { outcome: 'refused', path, reason: `${describeField(path)} ${reason}`, expected };
 }
 
-/** A key that its map lacks may be misspelt, or belong one level down, under a neighbour. */
-function unknownField(path: Path, map: ValueMap, struct: Struct): Violation {
+/** The field one level up from where `key` belongs: a neighbour that is written, or else the only one that fits. */
+function homeOf(key: string, map: ValueMap, struct: Struct): string | undefined {
+  const homes = [...struct.fields].flatMap(([name, type]) =>
+    type.kind === 'struct' && type.fields.has(key) ? name : [],
+  );
+  return homes.find((name) => map[name] !== undefined) ?? (homes.length === 1 ? homes[0] : undefined);
+}
+
+function moving(path: Path, map: ValueMap, home: string): Repair {
   const key = String(path.at(-1));
+  const value = map[key] ?? null;
+  const edits: Edit[] =
+    map[home] === undefined
+      ? [
+          { op: 'rename', path, to: home },
+          { op: 'set', path, value: { [key]: value } },
+        ]
+      : [
+          { op: 'remove', path },
+          { op: 'set', path: [...path.with(-1, home), key], value },
+        ];
+  return { title: `Move it under ${code(home)}`, edits };
+}
+
+/** The same key, `securityContext`, has other fields in a pod than in a container. */
+const OWNERS: Readonly<Record<string, string>> = {
+  PodSecurityContext: ' of a pod',
+  SecurityContext: ' of a container',
+};
+
+function unknownField(path: Path, map: ValueMap, struct: Struct): Violation {
+  const [key, outer] = [String(path.at(-1)), path.slice(0, -1)];
+  const parent = outer.findLast((step) => typeof step === 'string');
+  const reason = `Kubernetes has no field ${code(key)}${parent ? ` in ${code(parent)}` : ''}${OWNERS[struct.name] ?? ''}`;
+  const unknown = {
+    outcome: 'unknown',
+    path,
+    key: true,
+    expected: struct,
+    advice: 'Correct the key, or remove it',
+  } as const;
   const meant = didYouMean(key, struct.fields.keys());
-  const home = Object.keys(map).find((name) => {
-    const type = struct.fields.get(name);
-    return type?.kind === 'struct' && type.fields.has(key);
-  });
-  const repairs: Repair[] = [];
-  let hint = '';
-  if (home) {
-    hint = ` at this level, only under ${code(home)}`;
-    const moved = { op: 'set', path: [...path.slice(0, -1), home, key], value: map[key] ?? null } as const;
-    repairs.push({ title: `Move it under ${code(home)}`, edits: [{ op: 'remove', path }, moved] });
-  } else if (meant) {
-    hint = ` (did you mean ${code(meant)}?)`;
-    if (map[meant] === undefined) {
-      repairs.push({ title: `Rename it to ${code(meant)}`, edits: [{ op: 'rename', path, to: meant }] });
-    }
-  } else if (struct.name === 'PodSecurityContext' || struct.name === 'SecurityContext') {
-    hint = ` of a ${struct.name === 'SecurityContext' ? 'container' : 'pod'}`;
+  if (meant) {
+    const repairs = map[meant] === undefined ? [renaming(path, meant)] : [];
+    return { ...unknown, reason: `${reason} (did you mean ${code(meant)}?)`, related: [[...outer, meant]], repairs };
   }
-  const parent = path.slice(0, -1).findLast((step) => typeof step === 'string');
-  const reason = `Kubernetes has no field ${code(key)}${parent ? ` in ${code(parent)}` : ''}${hint}`;
-  const target = home ?? meant;
-  const related = target ? [[...path.slice(0, -1), target]] : undefined;
-  return { outcome: 'unknown', path, key: true, reason, repairs, related, expected: struct };
+  const home = homeOf(key, map, struct);
+  if (!home) return { ...unknown, reason };
+  const repairs = valueAt(map, [home, key]) === undefined ? [moving(path, map, home)] : [];
+  return { ...unknown, reason: `${reason}, only under ${code(home)}`, related: [[...outer, home]], repairs };
 }
 
 /** Finds what Go's JSON decoder would refuse or skip. Null is every type's zero value. */

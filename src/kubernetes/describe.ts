@@ -23,6 +23,7 @@ export function describeShape(value: Value): string {
 export function describeValue(value: Value | undefined): string {
   if (value === undefined) return 'is missing';
   if (value === null || value === '' || (isList(value) && !value.length)) return 'is empty';
+  if (typeof value === 'object') return 'is set';
   // Text with `=` may be a whole `NAME=password` pair.
-  return typeof value === 'object' || String(value).includes('=') ? 'is set' : `is ${code(value)}`;
+  return `is ${code(String(value).replace(/=.+/s, '=…'))}`;
 }

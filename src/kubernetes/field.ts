@@ -2,7 +2,7 @@ import { isList, isMap, type Path, type Value, type ValueMap } from '../model/va
 import { code, listed } from '../model/wording.ts';
 import { describeField, describeKey, describeValue } from './describe.ts';
 import type { Format } from './names.ts';
-import type { Details, Outcome, Repair, Violation } from './violation.ts';
+import { type Details, type Outcome, type Repair, renaming, type Violation } from './violation.ts';
 
 type Step = string | number;
 export type Check = (field: Field) => void;
@@ -107,7 +107,7 @@ export class Field {
   /** Texts or lists that must not be empty. */
   require(...keys: string[]): void {
     for (const key of keys) {
-      if (!this.text(key) && !this.list(key).length) this.report('refused', key, this.describe(key));
+      if (!this.text(key) && !this.list(key).length) this.refuse(key, 'be set');
     }
   }
 
@@ -117,7 +117,7 @@ export class Field {
     if (!demand) return;
     const repairs = validRepairs(text, format).map((meant) => this.replacement(key, meant));
     const excess = text.length - (format.maxLength ?? Infinity);
-    if (!text && demand === 'not be empty') this.report('refused', key, this.describe(key), details);
+    if (!text && demand === 'not be empty') this.refuse(key, 'be set', details);
     else this.refuse(key, demand, { repairs, ...(excess > 0 && { excess }), ...details });
   }
 
@@ -146,9 +146,7 @@ export class Field {
       const demand = keys.flaw(key);
       if (!demand) continue;
       const path = this.path(key);
-      const repairs = validRepairs(key, keys).map(
-        (to): Repair => ({ title: `Rename it to ${code(to)}`, edits: [{ op: 'rename', path, to }] }),
-      );
+      const repairs = validRepairs(key, keys).map((to) => renaming(path, to));
       this.report('refused', key, `${describeKey(path)} must ${demand}`, { key: true, repairs });
     }
   }
@@ -170,7 +168,7 @@ export class Field {
     const [first, second] = set;
     if (first && second) {
       const reason = `${describeField(this.path(second))} cannot be set together with ${code(first)}`;
-      this.report('refused', second, reason, { related: [this.path(first)] });
+      this.report('refused', second, reason, { related: [this.path(first)], advice: 'Remove one of them' });
     }
     return set;
   }
@@ -208,7 +206,7 @@ export function requireUnique(items: readonly Field[], key: string, noun: string
     (item) => item.text(key),
     (later, earlier) => {
       const reason = `${later.describe(key)}, which another ${noun} already has`;
-      later.report('refused', key, reason, { related: [earlier.path(key)] });
+      later.report('refused', key, reason, { related: [earlier.path(key)], advice: 'Choose another' });
     },
   );
 }

@@ -79,3 +79,10 @@ export function repairPairs(text: string): Record<string, string>[] {
   }
   return pairs.length ? [Object.fromEntries(pairs)] : [];
 }
+
+/** `key=value:NoSchedule`, as `kubectl taint` takes it, as the fields of a toleration. */
+export function repairTaint(text: string): Record<string, string>[] {
+  const [, key, value, effect] = /^([\w./-]+)(?:=([\w.-]+))?(?::(\w+))?$/.exec(text) ?? [];
+  if (!key || !(value || effect)) return [];
+  return [{ key, ...(value ? { operator: 'Equal', value } : { operator: 'Exists' }), ...(effect && { effect }) }];
+}

@@ -1,5 +1,6 @@
 import type { ReleaseRange } from '../model/releases.ts';
 import type { Path, Value } from '../model/value.ts';
+import { code } from '../model/wording.ts';
 import type { Type } from './types.ts';
 
 /**
@@ -21,6 +22,10 @@ export interface Repair {
   readonly edits: readonly Edit[];
 }
 
+export function renaming(path: Path, to: string): Repair {
+  return { title: `Rename ${code(path.at(-1))} to ${code(to)}`, edits: [{ op: 'rename', path, to }] };
+}
+
 export interface Details {
   /** The key is at fault, whatever its value. */
   readonly key?: boolean;
@@ -28,6 +33,8 @@ export interface Details {
   readonly related?: readonly Path[];
   /** Best first. */
   readonly repairs?: readonly Repair[];
+  /** What to do, as an imperative, where the reason leaves that open and no repair applies. */
+  readonly advice?: string;
   /** The Kubernetes versions that it holds for, if not all. */
   readonly versions?: ReleaseRange;
   /** What the value should have been, if it could not be decoded. */

@@ -37,7 +37,8 @@ function droppedBy(warnings: readonly string[]): string[] {
 /** Compares whether the object is refused and, if it is not, which fields are dropped from it. */
 export async function compare(object: ValueMap, client: Client, version: string): Promise<Comparison> {
   const { status, body, warnings } = await send(object, client);
-  if (![201, 400, 422].includes(status)) throw new Error(`The API server answered ${status}: ${body}`);
+  if (![201, 400, 422].includes(status))
+    throw new Error(`The API server answered ${body} to ${JSON.stringify(object)}`);
   const refused = status !== 201;
   const [refusal] = validateObject(object).filter(
     ({ outcome, versions = {} }) => outcome === 'refused' && inRange(version, versions),

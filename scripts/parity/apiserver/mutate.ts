@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import { fieldType, type Type, typeNamed } from '../../../src/kubernetes/types.ts';
 import { formatPath, isList, isMap, type Path, type Value, type ValueMap, valueAt } from '../../../src/model/value.ts';
 import { podSpecPath } from '../../../src/rules/facts/workloads.ts';
-import type { Random } from './random.ts';
+import { Random } from './random.ts';
 import { anyKey, anyValue, mistyped, plausibleValue } from './values.ts';
 
 interface Part {
@@ -18,7 +18,7 @@ interface Site {
   readonly type: Type;
 }
 
-export interface Mutant {
+interface Mutant {
   readonly object: ValueMap;
   /** What was done to it, in order. */
   readonly steps: readonly string[];
@@ -88,7 +88,7 @@ function damage(object: ValueMap, { path, type }: Site, mayGrow: boolean, random
   return random.pick(changes)();
 }
 
-export function mutate(original: ValueMap, random: Random): Mutant {
+function mutate(original: ValueMap, random: Random): Mutant {
   const object = structuredClone(original);
   const part = random.chance(0.7) ? graft(object, random) : undefined;
   const steps = part
@@ -111,4 +111,14 @@ export function mutate(original: ValueMap, random: Random): Mutant {
   }
   // A change can happen to leave a value as it was.
   return isDeepStrictEqual(object, original) ? mutate(original, random) : { object, steps };
+}
+
+export function* mutants(originals: readonly ValueMap[], seed: number, count: number): Generator<Mutant> {
+  const random = new Random(seed);
+  const kinds = [...new Set(originals.map(({ kind }) => kind))];
+  for (let index = 0; index < count; index += 1) {
+    // Deployments have by far the most that a spec can reach.
+    const kind = random.chance(0.5) ? 'Deployment' : random.pick(kinds);
+    yield mutate(random.pick(originals.filter((object) => object.kind === kind)), random);
+  }
 }

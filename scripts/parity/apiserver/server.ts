@@ -77,6 +77,7 @@ export async function withApiServer<T>(work: (client: Client) => Promise<T>): Pr
   try {
     start('etcd', {
       'data-dir': 'etcd',
+      'unsafe-no-fsync': true,
       'listen-client-urls': etcd,
       'advertise-client-urls': etcd,
       'listen-peer-urls': peer,

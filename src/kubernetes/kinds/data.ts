@@ -5,7 +5,7 @@ import { code, listed } from '../../model/wording.ts';
 import { parseJson } from '../decode.ts';
 import type { Field } from '../field.ts';
 import { DATA_KEY } from '../names.ts';
-import type { Repair } from '../violation.ts';
+import { renaming } from '../violation.ts';
 
 // No reason in this file may show a value.
 
@@ -71,9 +71,7 @@ export function checkSecret(secret: Field): void {
     const others = [...plain.keys(), ...encoded.keys()].filter((each) => !TYPED_KEYS.get(type)?.flat().includes(each));
     const written = didYouMean(to, others);
     const path = written && holderOf(written)?.path(written);
-    const repairs: Repair[] = path
-      ? [{ title: `Rename the key to ${code(to)}`, edits: [{ op: 'rename', path, to }] }]
-      : [];
+    const repairs = path ? [renaming(path, to)] : [];
     const reason = `the type ${code(type)} needs the key ${listed(choices.map(code), 'or')}`;
     secret.report('refused', 'type', reason, { related: [plain.path(), encoded.path()], repairs });
   }

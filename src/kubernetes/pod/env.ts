@@ -57,7 +57,7 @@ export function checkEnvironment(container: Field): void {
     (variable) => variable.text('name'),
     (later, earlier) => {
       const reason = `the variable ${code(later.text('name'))} is set twice in one container, and only the last counts`;
-      later.report('altered', 'name', reason, { related: [earlier.path('name')] });
+      later.report('altered', 'name', reason, { related: [earlier.path('name')], advice: 'Set it once' });
     },
   );
   container.each('envFrom', checkEnvFrom);

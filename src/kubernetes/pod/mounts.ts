@@ -42,7 +42,10 @@ function checkMount(mount: Field, container: Field, volumes: ReadonlySet<string>
   if (name && volumes && !volumes.has(name) && ![...volumes].some(isPlaceholder)) {
     const meant = didYouMean(name, volumes);
     const reason = `the pod has no volume ${code(name)} to mount${meant ? ` (did you mean ${code(meant)}?)` : ''}`;
-    mount.report('refused', 'name', reason, { repairs: meant ? [mount.replacement('name', meant)] : [] });
+    mount.report('refused', 'name', reason, {
+      repairs: meant ? [mount.replacement('name', meant)] : [],
+      advice: 'Add the volume, or remove the mount',
+    });
   }
   mount.matchUnlessEmpty('subPath', RELATIVE_PATH);
   if (mount.text('subPathExpr')) {

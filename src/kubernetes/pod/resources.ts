@@ -43,8 +43,9 @@ export function checkUnit(amounts: Field, name: string, amount: bigint): void {
   const isCpu = name === 'cpu';
   if (isCpu ? amount < TOO_MANY_CORES : amount <= 0n || amount >= TOO_FEW_BYTES) return;
   const meaning = isCpu ? 'more cores than any node has' : 'less than a megabyte';
-  const reason = `${amounts.describe(name)}, which is ${meaning} (\`m\` is a thousandth, \`Mi\` is 2^20, and no unit is one)`;
-  amounts.report('altered', name, reason, { repairs: unitRepairs(amounts, name) });
+  const advice = `Give it a unit such as ${isCpu ? '`m`' : '`Mi` or `Gi`'}`;
+  const details = { repairs: unitRepairs(amounts, name), advice };
+  amounts.report('altered', name, `${amounts.describe(name)}, which is ${meaning}`, details);
 }
 
 /** Returns the amounts that are worth comparing. */
@@ -80,7 +81,8 @@ export function checkResources(resources: Field): void {
     } else if (limit !== undefined && request > limit) {
       const reason = `the ${name} request ${code(requests.raw(name))} is above the limit ${code(limits.raw(name))}`;
       const repairs = unitRepairs(name === 'cpu' ? requests : limits, name);
-      requests.report('refused', name, reason, { related: [limits.path(name)], repairs });
+      const advice = 'Raise the limit, or set a lower request';
+      requests.report('refused', name, reason, { related: [limits.path(name)], repairs, advice });
     }
   }
   const names = [...limits.keys(), ...requests.keys()];

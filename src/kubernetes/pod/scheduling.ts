@@ -2,6 +2,8 @@ import { code } from '../../model/wording.ts';
 import { type Field, findClashes } from '../field.ts';
 import { checkLabels, checkRequirement, checkSelector } from '../metadata.ts';
 import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, oneOf, QUALIFIED_NAME } from '../names.ts';
+import { repairTaint } from '../repairs.ts';
+import type { Details } from '../violation.ts';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
@@ -13,10 +15,20 @@ const EFFECT = oneOf('NoSchedule', 'PreferNoSchedule', 'NoExecute');
 const WHEN_UNSATISFIABLE = oneOf('DoNotSchedule', 'ScheduleAnyway');
 const INCLUSION = oneOf('Honor', 'Ignore');
 
+/** For a whole taint written as the key. */
+function taintRepair(toleration: Field): Details | undefined {
+  const [parts] = toleration.has('value') ? [] : repairTaint(toleration.text('key'));
+  if (!parts) return undefined;
+  const edits = Object.entries(parts).map(
+    ([key, value]) => ({ op: 'set', path: toleration.path(key), value }) as const,
+  );
+  return { repairs: [{ title: 'Give each part of the taint its own field', edits }] };
+}
+
 export function checkToleration(toleration: Field): void {
   const operator = toleration.text('operator') || 'Equal';
   const effect = toleration.text('effect');
-  toleration.matchUnlessEmpty('key', QUALIFIED_NAME);
+  if (toleration.text('key')) toleration.match('key', QUALIFIED_NAME, taintRepair(toleration));
   toleration.matchUnlessEmpty('operator', TOLERATION_OPERATOR);
   toleration.matchUnlessEmpty('effect', EFFECT);
   if (operator === 'Equal') {

@@ -81,5 +81,5 @@ export function checkRoot(container: Field, pod: Field): void {
   const demand = own.has('runAsNonRoot') ? own : shared;
   if (user.raw('runAsUser') !== 0 || demand.raw('runAsNonRoot') !== true) return;
   const reason = 'a container has both `runAsNonRoot: true` and `runAsUser: 0`, which is root';
-  demand.report('stalls', 'runAsNonRoot', reason, { related: [user.path('runAsUser')] });
+  demand.report('stalls', 'runAsNonRoot', reason, { related: [user.path('runAsUser')], advice: 'Change one of them' });
 }

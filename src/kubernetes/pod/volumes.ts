@@ -125,5 +125,5 @@ export function checkVolumeSource(volume: Field): void {
   for (const key of sources) SOURCES.get(key)?.(volume.at(key), volume);
   if (sources.length || keys.includes('emptyDir')) return;
   const reason = `the volume ${code(volume.text('name'))} has no source, so it becomes an empty directory`;
-  volume.report('altered', undefined, reason);
+  volume.report('altered', undefined, reason, { advice: 'Give it a source, or write `emptyDir: {}`' });
 }

@@ -5,7 +5,7 @@ import type { Change, Fix } from '../../model/problem.ts';
 import type { RenderedObject } from '../../model/rendering.ts';
 import { resolve } from '../../yaml/resolve.ts';
 import { retypingFixes, variableFixes } from './retype.ts';
-import { verbatimSource } from './trace.ts';
+import { placeOf, verbatimSource } from './trace.ts';
 
 export interface Occurrence {
   readonly violation: Violation;
@@ -44,7 +44,7 @@ export function fixesFor(occurrences: readonly Occurrence[]): Fix[] {
       for (const edit of violation.repairs?.find((repair) => repair.title === title)?.edits ?? []) {
         const change = changeFor(edit, object);
         if (!change || change.op === 'splice') return [];
-        changes.set(JSON.stringify(change.at.path), change);
+        changes.set(change.op + placeOf(change.at), change);
       }
     }
     return [{ title, changes: [...changes.values()] }];

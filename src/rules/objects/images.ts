@@ -56,7 +56,7 @@ export function imageProblems({ rendering, installation }: Evaluation): Problem[
       const culprit = (nameIsPlain ? version : name) ?? parts[0];
       if (!culprit) continue;
       const fixes = imageFixes(name, version);
-      const advice = fixes[0]?.title ?? 'Give the name and the tag each in its own field';
+      const advice = fixes[0]?.title ?? (culprit === version ? 'Give only the tag here' : 'Give only the name here');
       problems.push({
         message: `Operator ${installation.release.version} gives ${describeObjects([object])} the image ${code(image)}, which is not a valid reference: ${flaw}. The pods stay in \`InvalidImageName\`. ${advice}.`,
         at: culprit.at,

@@ -1,12 +1,21 @@
-import type { Rule } from '../../model/rule.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { Rule, Subject } from '../../model/rule.ts';
 import { imageProblems } from './images.ts';
 import { missingKeyProblems } from './missing-keys.ts';
 import { secretProblems } from './secrets.ts';
+import { placeOf } from './trace.ts';
 import { objectProblems } from './violations.ts';
 
 const secret = (body: string): Record<string, string> => ({
   'secret.yaml': `apiVersion: v1\nkind: Secret\nmetadata:\n  name: signing\n${body}\n`,
 });
+
+/** A bad tag also spoils the version label, but the finding about the image says more. */
+function refusals(subject: Subject): readonly Problem[] {
+  const problems = objectProblems(subject, 'refused');
+  const images = problems.length ? imageProblems(subject).flatMap(({ restsOn = [] }) => restsOn.map(placeOf)) : [];
+  return problems.filter(({ at }) => !images.includes(placeOf(at)));
+}
 
 export const OBJECTS_RULES: readonly Rule[] = [
   {
@@ -23,7 +32,7 @@ export const OBJECTS_RULES: readonly Rule[] = [
       { spec: 'web_extra_env: |\n  - name: DEBUG\n    value: "true"\n' },
       { spec: 'web_resource_requirements:\n  requests:\n    memory: 2Gi\n' },
     ],
-    check: (subject) => objectProblems(subject, 'refused'),
+    check: refusals,
   },
   {
     id: 'dropped-field',

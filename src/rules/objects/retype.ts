@@ -1,4 +1,4 @@
-import { repairBoolean, repairInteger, repairPairs, repairQuantity } from '../../kubernetes/repairs.ts';
+import { repairBoolean, repairInteger, repairPairs, repairQuantity, repairTaint } from '../../kubernetes/repairs.ts';
 import type { Struct, Type } from '../../kubernetes/types.ts';
 import { below, type Ref } from '../../model/node.ts';
 import type { Fix } from '../../model/problem.ts';
@@ -60,6 +60,7 @@ function mergedItems(written: Value): ValueMap[] {
 function toStruct(at: Ref, text: string, { name }: Struct): Fix[] {
   const key = NAMED_BY[name];
   if (key) return [setting(at, `Put it under ${code(key)}`)({ [key]: text })];
+  if (name === 'Toleration') return repairTaint(text).map(setting(at, 'Give each part of the taint its own field'));
   const [, variable, value] = name === 'EnvVar' || name === 'Sysctl' ? (/^([\w.-]+)=(.*)$/s.exec(text) ?? []) : [];
   return variable ? [setting(at, 'Write it as `name` and `value`')({ name: variable, value })] : [];
 }

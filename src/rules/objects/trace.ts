@@ -2,7 +2,7 @@ import type { Violation } from '../../kubernetes/violation.ts';
 import type { Manifest } from '../../model/build.ts';
 import { below, type Ref } from '../../model/node.ts';
 import type { Link, RenderedObject } from '../../model/rendering.ts';
-import { type Path, startsWith, valueAt } from '../../model/value.ts';
+import { formatPath, type Path, startsWith, valueAt } from '../../model/value.ts';
 import { resolve } from '../../yaml/resolve.ts';
 
 /**
@@ -17,6 +17,8 @@ export interface Blame {
   readonly at: Ref;
   readonly tie: Tie;
 }
+
+export const placeOf = ({ path }: Ref): string => JSON.stringify(path);
 
 /** Deepest first. Of links that share a path, the first stays first. */
 function linksAbove({ links }: RenderedObject, path: Path): Link[] {
@@ -58,7 +60,7 @@ function nearbySource(object: RenderedObject, path: Path): Ref | undefined {
 
 export function blame({ path, related = [] }: Violation, object: RenderedObject, resource: Manifest): Blame {
   const written = [path, ...related].map((each) => writtenSource(object, each)).find(Boolean);
-  if (written) return { at: written, tie: 'written' };
+  if (written) return { at: written, tie: formatPath(written.path) === 'metadata.name' ? 'name' : 'written' };
   const name = nameSource(object, path, resource);
   if (name) return { at: name, tie: 'name' };
   // With no field to blame, the resource as a whole cannot be deployed.

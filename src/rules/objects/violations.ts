@@ -1,14 +1,14 @@
 import { validateObject } from '../../kubernetes/validate.ts';
 import type { Outcome, Violation } from '../../kubernetes/violation.ts';
 import type { Cluster } from '../../model/cluster.ts';
-import type { Ref } from '../../model/node.ts';
 import type { Problem } from '../../model/problem.ts';
 import { inRange } from '../../model/releases.ts';
 import type { Rendering } from '../../model/rendering.ts';
 import type { Evaluation } from '../../model/rule.ts';
+import { type Path, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { fixesFor, type Occurrence } from './fixes.ts';
-import { type Blame, blame, writtenSource } from './trace.ts';
+import { type Blame, blame, placeOf, writtenSource } from './trace.ts';
 import { describeObjects } from './wording.ts';
 
 type Traced = Occurrence & Blame;
@@ -23,8 +23,6 @@ const CONSEQUENCES: Readonly<Record<Outcome, string>> = {
 const GRAVITY: readonly Outcome[] = ['refused', 'stalls', 'unknown', 'altered'];
 /** Rules under which a renderer explains a failure better than the objects can. */
 const EXPLAINING = ['operator-bug', 'missing-companion', 'pasted-yaml'];
-
-const placeOf = ({ path }: Ref): string => JSON.stringify(path);
 
 /** The key as the user wrote it, if the operator sends another. */
 function rewrittenKey({ violation, at }: Traced): string | undefined {
@@ -68,8 +66,8 @@ function opening(lead: Traced, objects: string, { installation }: Evaluation): s
 }
 
 function adviceFor({ violation, tie }: Traced, { installation }: Evaluation): string | undefined {
-  const { excess, outcome } = violation;
-  if (tie !== 'name') return outcome === 'unknown' ? 'Correct the key, or remove it' : undefined;
+  const { excess, advice } = violation;
+  if (tie !== 'name') return advice;
   const { length } = installation.resource.name;
   return excess && excess < length ? `Use a name of at most ${length - excess} characters` : 'Choose another name';
 }
@@ -80,8 +78,15 @@ function problemOf(lead: Traced, group: readonly Traced[], evaluation: Evaluatio
   const alike = group.filter((each) => each.violation.outcome === outcome);
   const fixes = tie === 'written' && !rewrittenKey(lead) ? fixesFor(alike) : [];
   const advice = fixes[0]?.title ?? adviceFor(lead, evaluation);
+  const isOperators = (path: Path): boolean =>
+    valueAt(object.value, path) !== undefined && !writtenSource(object, path);
   const sentences = [
     `${opening(lead, describeObjects(alike.map((each) => each.object)), evaluation)}, where ${reason}.`,
+    tie === 'written' &&
+      !violation.key &&
+      related.length > 0 &&
+      [violation.path, ...related].some(isOperators) &&
+      'One of the two comes from the operator.',
     versions ? `Before Kubernetes ${versions.before}, t${CONSEQUENCES[outcome].slice(1)}` : CONSEQUENCES[outcome],
     advice && `${advice}.`,
   ];
