@@ -43,7 +43,14 @@ function inConfigMap(value: Field, endsFile = false): Field | undefined {
   return text === undefined ? undefined : value.derive(text);
 }
 
-const asPythonBool = (field: Field): Field => (field.unknown ? field : field.derive(field.bool));
+function asPythonBool(field: Field): Field {
+  if (field.unknown) return field;
+  if (!field.bool && !/^(?:false|no|off|0|)$/.test(field.lower)) {
+    const message = `The operator takes any text but \`true\`, \`yes\`, \`on\` and \`1\` for false here, so the cookie is not secured. Write \`"True"\` or \`"False"\`.`;
+    field.run.report('altered-value', field, message);
+  }
+  return field.derive(field.bool);
+}
 
 function checkTaskCpu(awx: Awx, cpu: Field): void {
   // Text that is no quantity at all is left to the check of the Deployment.

@@ -38,6 +38,11 @@ function settingsFiles(awx: Awx): SettingsFile[] {
       .items()
       .map((item) => {
         const key = member(item, 'key');
+        if (!key.unknown && !key.text.endsWith('.py')) {
+          const message =
+            'The operator mounts this file, but AWX loads only those whose names end in `.py`. Rename the key.';
+          awx.run.report('ignored-field', key, message);
+        }
         const slug = key.unknown ? key.text : key.lower.replace(/[_.]/g, '-');
         const volume = bare(key.derive(`${awx.name}-${slug}-${suffix}`));
         return { volume, key, source: source(bare(member(item, 'name')), [sameName(bare(key))]) };

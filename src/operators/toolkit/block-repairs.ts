@@ -55,6 +55,7 @@ function realigned(text: string, shape: Shape): string {
 export function blockRepairs(field: Field, spelled: string, shape: Shape): Fix[] {
   const text = field.node?.value;
   if (typeof text !== 'string') return [];
+  if (/^\s*(?:\[\s*\]|\{\s*\})\s*$/.test(text)) return [fix('Remove the empty field', { op: 'remove', at: field.ref })];
   const meant = reshaped(text, shape);
   const candidates: Candidate[] = [
     ['Keep the lines apart with a `|` block', unfolded(spelled)],
@@ -64,7 +65,7 @@ export function blockRepairs(field: Field, spelled: string, shape: Shape): Fix[]
       shape === 'map' ? 'Write it as `key: value` lines' : 'Write it as a list',
       meant === undefined ? meant : formatBlock(meant),
     ],
-    ['Line up the keys', realigned(text.replaceAll('\t', '  '), shape)],
+    ['Line up the keys', realigned(text.replaceAll('\t', '  ').replace(/^-(?=\w)/gm, '- '), shape)],
     [
       'Quote the values',
       text.replace(/(?<=^[ -]*[\w./-]+: +)(?:[*&!@%`].*|[^\s"'[{|>].*:(?: .*)?)$/gm, (value) => JSON.stringify(value)),

@@ -51,11 +51,14 @@ interface Fault extends Failure {
 
 function wrappedInRaw({ ref, peek }: Field): Fix[] {
   const text = String(peek);
-  // Wrapping everything would also switch off the expressions that are meant for Ansible.
-  if (/ansible_operator_meta|\{%-?\s*raw/.test(text)) return [];
-  const body = text.trimEnd();
-  const value = `{% raw %}${body}{% endraw %}${text.slice(body.length)}`;
-  return [{ title: 'Keep Ansible from expanding it', changes: [{ op: 'set', at: ref, value }] }];
+  const raw = (part: string): string => `{% raw %}${part}{% endraw %}`;
+  const isForAnsible = (part: string): boolean => /ansible_operator_meta|\{%-?\s*raw/.test(part);
+  // A closing tag swallows the line break after it, so it may not end a line in the middle of the text.
+  const byLine = text.replace(/\{\{.*\}\}(?=.)/g, (part) => (isForAnsible(part) ? part : raw(part)));
+  const whole = isForAnsible(text) ? text : raw(text.trimEnd()) + text.slice(text.trimEnd().length);
+  return [byLine, whole]
+    .filter((value) => value !== text)
+    .map((value) => ({ title: 'Keep Ansible from expanding it', changes: [{ op: 'set', at: ref, value }] }));
 }
 
 function report({ field, offset, reason }: Fault, outcome: string, severity?: 'warning'): void {
