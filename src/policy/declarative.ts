@@ -87,7 +87,12 @@ export function declarativeRule(definition: PolicyDefinition, host: Host): Decla
     const fixes = (): Fix[] => fixesOf(definition, subject, at, bindings, expressions);
     // Without a condition, the field is at fault whatever its value.
     const blamed = at.path[0] === RELEASE_PATH ? releaseRef(subject.installation) : { ...at, key: !when };
-    return [{ at: blamed, restsOn, message: expressions.message(message, bindings), fixes }];
+    // Absent paths all land on one line, and must not merge there.
+    const variant =
+      valueAt(at.root.value, at.path) === undefined
+        ? at.path.filter((step) => typeof step === 'string').join('.')
+        : undefined;
+    return [{ at: blamed, variant, restsOn, message: expressions.message(message, bindings), fixes }];
   };
 
   const outcomes = new WeakMap<Subject, Outcome>();

@@ -42,12 +42,22 @@ function moveProblems({ installation, before, estate }: Subject): Problem[] {
   // One overlay that replaces another may be a new site.
   const isOtherSite =
     before.installation.build.file !== installation.build.file && before.installation.resource.name !== name;
+  // Where no operator was watching, nothing ran.
+  const joinsOperator =
+    part === 'namespace' &&
+    before.installation.build.operators.some(({ namespace }) => namespace === installation.resource.namespace);
   const premise = `With a new ${part}, this is a new ${kind} to the cluster, and no longer the one that had ${code(before.installation.resource[part])}.`;
   const outcome = isSurvivable
     ? 'All its pods and Services are replaced, and it starts with new volumes.'
     : `The database, its volume and the generated keys belong to the old one, so this one starts empty. Keep the ${part}, or restore a backup into the new one.`;
   const at = metadataRef(installation, part);
-  return [{ at, message: `${premise} ${outcome}`, severity: isSurvivable || isOtherSite ? 'warning' : 'error' }];
+  return [
+    {
+      at,
+      message: `${premise} ${outcome}`,
+      severity: isSurvivable || isOtherSite || joinsOperator ? 'warning' : 'error',
+    },
+  ];
 }
 
 const named = (name: string, spec = ''): Rule['bad'][number] => ({

@@ -1,7 +1,9 @@
+import { validateObject } from '../../kubernetes/validate.ts';
 import type { OperatorInstall } from '../../model/build.ts';
+import type { ClusterNode } from '../../model/cluster.ts';
 import type { Change, Fix, Problem } from '../../model/problem.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
-import { isList, isMap, listAt, mapAt, stringAt, type Value, type ValueMap, valueAt } from '../../model/value.ts';
+import { listAt, mapAt, stringAt, type Value, type ValueMap, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { formatBlock } from '../../yaml/format.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
@@ -54,17 +56,22 @@ function unplaced({ installation, cluster }: Subject, install: OperatorInstall, 
     const path = installation.operator === 'awx' ? [field] : ['api', field];
     if (!written(installation, ...path) || pod[key] || (key === 'nodeSelector' && pod.affinity)) return [];
     const at = specRef(installation, ...path);
-    const { node } = resolve(at);
-    const value = node.type === 'scalar' ? parseEmbedded(node, 'ansible').documents[0]?.value : node.value;
-    if (!(key === 'tolerations' ? isList(value) : isMap(value)) || value === undefined) return [];
+    const value = (): Value => {
+      const { node } = resolve(at);
+      return (node.type === 'scalar' ? parseEmbedded(node, 'ansible').documents[0] : node)?.value ?? null;
+    };
     // With facts, it is known whether the operator's pod needs the setting.
-    const matters =
-      key === 'tolerations'
-        ? isStranded
-        : cluster.nodes?.some((each) => !each.labels || !FILTERS.nodeSelector({ nodeSelector: value }, each));
-    if (cluster.nodes && !matters) return [];
+    const isOutside = (node: ClusterNode): boolean =>
+      !node.labels || !FILTERS.nodeSelector({ nodeSelector: value() }, node);
+    if (cluster.nodes && !(key === 'tolerations' ? isStranded : cluster.nodes.some(isOutside))) return [];
     const fixes = (): Fix[] => {
-      const changes = placingChanges(install, key, value);
+      // The operator's Deployment is not validated, so a mistake in the value must not be copied to it.
+      const isSound = !validateObject({
+        apiVersion: 'apps/v1',
+        kind: 'Deployment',
+        spec: { template: { spec: { [key]: value() } } },
+      }).some(({ path }) => path.includes(key));
+      const changes = isSound && value() ? placingChanges(install, key, value()) : [];
       return changes.length ? [{ title: `Give the operator's pod the same ${key}`, changes }] : [];
     };
     const certain = key === 'tolerations' && isStranded;

@@ -24,7 +24,7 @@ export const urlWithoutScheme: Rule = {
   link: 'https://github.com/ansible/awx/issues/14024',
   bad: [
     { kind: 'EDA', spec: 'automation_server_url: awx.example.com' },
-    { spec: 'extra_settings:\n  - setting: CSRF_TRUSTED_ORIGINS\n    value: [awx.example.com]' },
+    { spec: 'extra_settings:\n  - setting: CSRF_TRUSTED_ORIGINS\n    value:\n      - awx.example.com' },
   ],
   good: [
     { kind: 'EDA', spec: 'automation_server_url: https://awx.example.com' },
