@@ -80,6 +80,7 @@ async function queueFor(settings: Settings, handle: Handler, log: Log): Promise<
 /** Puts the App together and starts it. */
 export async function start(settings: Settings): Promise<Application> {
   const evaluator = new Evaluator(settings.evaluation, settings.workerScript);
+  evaluator.warmUp();
   let queue: Queue | undefined;
   try {
     const metrics = new Metrics(async () => queue?.size());

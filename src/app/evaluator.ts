@@ -31,6 +31,10 @@ export class Evaluator {
     this.idle = [this.spawn()];
   }
 
+  warmUp(): void {
+    for (const { worker } of this.idle) worker.postMessage('warm up');
+  }
+
   evaluate(installation: number, task: Task, blobs: Pick<BlobReader, 'read'>, signal: AbortSignal): Promise<Review> {
     return this.share.run(installation, async () => {
       signal.throwIfAborted();

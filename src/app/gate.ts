@@ -94,7 +94,8 @@ export async function gate(context: Context, job: GateJob, scene: Scene): Promis
     return outcome;
   } catch (error) {
     if (error instanceof RateLimited || error instanceof HandedOver) throw error;
-    context.log.error(describeError(error), 'the review could not finish');
+    const isExpected = error instanceof InputError || error instanceof Stopping;
+    context.log[isExpected ? 'warn' : 'error'](describeError(error), 'the review could not finish');
     const { reason, retry } = explain(error);
     await context.checksAfterAbort().complete(run, unfinishedResult(reason, retry, run.output.text));
     return { is: 'unfinished', reason, retry };

@@ -37,18 +37,22 @@ export async function honour(context: Context, clicks: readonly Click[], runs: r
   return granted;
 }
 
-/** A merge group inherits what was accepted on the present heads of its pull requests. */
+/** What was accepted on the present head of a pull request. */
+async function acceptedOn({ api, repository, checks }: Context, pull: number): Promise<Acceptance[]> {
+  const { own } = await readPull(api, repository, pull);
+  return acceptancesIn(await checks.list(own.head));
+}
+
+/** A merge group inherits what was accepted for its pull requests. */
 export async function verdictOn(
-  { api, repository, checks }: Context,
-  { change, review }: Judgement,
+  context: Context,
+  judgement: Judgement,
   accepted: readonly Acceptance[],
 ): Promise<Verdict> {
-  if (!change.queued || !review.blocks) return { subject: change, review: withAcceptances(review, [change], accepted) };
-  const inherited = await Promise.all(
-    change.queued.map(async (pull) =>
-      acceptancesIn(await checks.list((await readPull(api, repository, pull)).own.head)),
-    ),
-  );
-  const pulls = change.queued.map((pull) => ({ pull, baseBranch: change.baseBranch }));
-  return { subject: change, review: withAcceptances(review, pulls, inherited.flat()) };
+  const { change, review: strict } = judgement;
+  const queued = (strict.blocks && change.queued) || [];
+  const inherited = await Promise.all(queued.map((pull) => acceptedOn(context, pull)));
+  const pulls = [change, ...queued.map((pull) => ({ pull, baseBranch: change.baseBranch }))];
+  const review = withAcceptances(strict, pulls, [...accepted, ...inherited.flat()]);
+  return { subject: change, review, acceptedErrors: strict.findings.length - review.findings.length };
 }

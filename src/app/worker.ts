@@ -4,6 +4,7 @@ import type { RemoteFile } from '../github/trees.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Review } from '../model/review.ts';
 import { InputError } from '../model/tree.ts';
+import { reviewExample } from '../review/example.ts';
 import { review } from '../review/review.ts';
 import { changedFiles, linkedTree, refuseLargeFile, type Store } from '../tree/links.ts';
 
@@ -61,7 +62,14 @@ function evaluate(task: Task): Review {
   return { ...result, findings: result.findings.map(({ edits, ...finding }) => finding) };
 }
 
-parentPort?.on('message', (task: Task) => {
+/** Much of a first review's time goes into compiling code and policies, which an idle thread can do beforehand. */
+function warmUp(): void {
+  const spec = 'web_replicas: "2"\nweb_extra_env: "- {name: A, value: true}"\nextra_settings: [{setting: A, value: b}]';
+  reviewExample({ spec, before: { spec: '' } }, new Date());
+}
+
+parentPort?.on('message', (task: Task | 'warm up') => {
+  if (task === 'warm up') return warmUp();
   try {
     report({ review: evaluate(task) });
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { Finding, Location, Review } from '../model/review.ts';
-import { code } from '../model/wording.ts';
+import { code, counted } from '../model/wording.ts';
 import { headline, markdownReport } from '../report/markdown.ts';
 import { inertMessage } from '../report/markdown-text.ts';
 import { ACCEPT_BUTTON, type Acceptance, canRecord, recordOf, riskOf } from './acceptance.ts';
@@ -17,7 +17,9 @@ export const ACCEPT_HINT =
 
 export interface Verdict {
   readonly subject: Subject;
+  /** With the accepted errors listed as waived. */
   readonly review: Review;
+  readonly acceptedErrors: number;
 }
 
 export interface Presentation {
@@ -64,11 +66,12 @@ export function resultOf(unordered: readonly [Verdict, ...Verdict[]], presentati
   const blocking = verdicts.flatMap(({ subject, review }) =>
     review.findings.filter(({ severity }) => severity === 'error').map((finding) => riskOf(subject, finding)),
   );
+  const excused = verdicts.reduce((sum, { acceptedErrors }) => sum + acceptedErrors, 0);
   const hasButton = worst.blocks && presentation.offersButton && canRecord(accepted, blocking);
   return {
     conclusion: worst.blocks ? 'failure' : 'success',
     output: {
-      title: `${accepted.length && !worst.blocks ? 'Risk accepted: ' : ''}${headline(worst)}`,
+      title: excused && !worst.blocks ? `Risk accepted for ${counted(excused, 'error')}` : headline(worst),
       summary: summaryOf(verdicts, filesUrl),
       text: hasButton ? recordOf(accepted, blocking, ACCEPT_HINT) : recordOf(accepted),
     },

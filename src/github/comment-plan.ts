@@ -73,8 +73,9 @@ function planRetirements(review: Review, { threads, head }: Conversation): Retir
   const fingerprints = (findings: readonly Finding[]): Set<string> => new Set(findings.map((each) => each.fingerprint));
   const current = fingerprints(review.findings);
   const excused = fingerprints([...review.existing, ...review.waived]);
-  // A finding also disappears while its file cannot be evaluated.
-  const unread = new Set(review.notChecked.map(({ file }) => file));
+  // A finding also disappears while another error keeps its file from being evaluated.
+  const failing = new Set(review.findings.filter(({ severity }) => severity === 'error').map(({ file }) => file));
+  const unread = new Set(review.notChecked.map(({ file }) => file).filter((file) => failing.has(file)));
   return threads
     .filter(({ isFixed, fingerprint, file }) => !isFixed && !current.has(fingerprint) && !unread.has(file))
     .map((thread) => retirementOf(thread, excused.has(thread.fingerprint) ? 'No longer blocks' : 'Fixed', head));
