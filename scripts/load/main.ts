@@ -46,7 +46,7 @@ const repositories = Array.from({ length: INSTALLATIONS }, (_, n) =>
 );
 for (const repository of repositories) repository.commit('main', SITE);
 const redis = await Redis.start();
-const startReplica = (): Promise<Replica> => Replica.start(github, { REDIS_URL: redis.url });
+const startReplica = (): Promise<Replica> => Replica.start(github, { REDIS_URL: redis.url, SWEEP_SECONDS: '30' });
 const [survivor, victim] = [await startReplica(), await startReplica()];
 const queueIsEmpty = async (): Promise<boolean> => (await survivor.metric('awx_policy_queue_jobs')) === 0;
 await until('the first sweep', queueIsEmpty);
@@ -86,6 +86,14 @@ for (let push = 0; push < PUSHES; push++) {
 const lastPush = Date.now();
 await until('the queue to empty', () => sleep(250).then(queueIsEmpty), 600_000);
 const drainSeconds = (Date.now() - lastPush) / 1000;
+// A webhook that was on its way to the killed replica is lost, and left to the sweep.
+const emptied = Date.now();
+await until(
+  'a sweep',
+  () => github.requests.findLast(({ route, at }) => route === 'installations' && at > emptied),
+  90_000,
+);
+await until('the queue to empty', () => sleep(250).then(queueIsEmpty), 600_000);
 clearInterval(sampler);
 
 const runs = repositories.flatMap((each) => each.runs);
@@ -120,6 +128,7 @@ const figures = {
   'Webhook answer, 99th percentile': `${p99.toFixed(1)} ms (target: ${TARGET.webhookMs})`,
   'Peak resident memory of a replica': `${peakMib.toFixed(0)} MiB (target: ${TARGET.residentMib})`,
   'Last push to empty queue': `${drainSeconds.toFixed(1)} s`,
+  'CPU time of the surviving replica': `${(await survivor.metric('process_cpu_seconds_total')).toFixed(1)} s`,
   Machine: `${availableParallelism()} cores, load average ${loadavg()[0]?.toFixed(1)}, Node ${process.versions.node}`,
 };
 for (const [name, value] of Object.entries(figures)) console.log(`${name.padEnd(46)}${value}`);

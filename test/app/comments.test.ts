@@ -44,7 +44,12 @@ test('a finding is not repeated after its line moves or a person resolves the th
 
 test('our thread is found behind a hundred of other people', async () => {
   const { repository, pull } = await commented();
-  const chatter = Array.from({ length: 120 }, (_, n) => ({ ...pull.comments[0], id: `${n}`, body: 'Nice', isByApp: false }));
+  const chatter = Array.from({ length: 120 }, (_, n) => ({
+    ...pull.comments[0],
+    id: `${n}`,
+    body: 'Nice',
+    isByApp: false,
+  }));
   pull.comments.unshift(...chatter);
   repository.push(pull, { 'README.md': 'Hello\n' });
   await stage.idle();
@@ -53,7 +58,10 @@ test('our thread is found behind a hundred of other people', async () => {
 
 test.each([
   ["in someone else's comment", (comment) => ({ ...comment, isByApp: false })],
-  ['of another instance', (comment) => ({ ...comment, body: comment.body.replace('check=AWX+policy', 'check=Staging') })],
+  [
+    'of another instance',
+    (comment) => ({ ...comment, body: comment.body.replace('check=AWX+policy', 'check=Staging') }),
+  ],
 ])('a marker %s neither silences a finding nor gets edited', async (_, disguise) => {
   const { repository, pull } = await commented();
   pull.comments[0] = disguise(pull.comments[0]);
@@ -104,7 +112,9 @@ test('a finding outside the diff is annotated, with its patch in the summary', a
     { 'kustomization.yaml': at('2.11.0') },
     { 'kustomization.yaml': at('2.10.0'), 'awx.yaml': resource },
   );
-  expect(repository.check(pull).annotations).toContainEqual(expect.objectContaining({ path: 'awx.yaml', start_line: 8 }));
+  expect(repository.check(pull).annotations).toContainEqual(
+    expect.objectContaining({ path: 'awx.yaml', start_line: 8 }),
+  );
   expect(repository.check(pull).output.summary).toContain('@@ awx.yaml:8');
 });
 

@@ -35,7 +35,12 @@ describe('when GitHub misbehaves', () => {
 
   test('a truncated tree is walked to its end', async () => {
     const nested = Object.entries(SITE).map(([path, text]) => [`z/z/${path}`, text]);
-    const repository = stage.repository({ 'awx.yaml': null, 'kustomization.yaml': null, 'a.md': 'a', ...Object.fromEntries(nested) });
+    const repository = stage.repository({
+      'awx.yaml': null,
+      'kustomization.yaml': null,
+      'a.md': 'a',
+      ...Object.fromEntries(nested),
+    });
     github.treeLimit = 1;
     const pull = repository.open({ 'z/z/awx.yaml': BROKEN['awx.yaml'] });
     expect(await stage.verdict(repository, pull)).toBe('failure');
@@ -95,7 +100,9 @@ describe('when GitHub misbehaves', () => {
 
   test('an installation whose reviews hang does not hold up another', async () => {
     const [stuck, other] = [stage.repository(), stage.repository()];
-    const holds = Array.from({ length: 6 }, () => stage.hold((each) => each.route === 'compare' && each.installation === stuck.installation));
+    const holds = Array.from({ length: 6 }, () =>
+      stage.hold((each) => each.route === 'compare' && each.installation === stuck.installation),
+    );
     for (const _ of holds) stuck.open(CLEAN);
     await until('the first reviews', () => stuck.runs.length === 2);
     const pull = other.open(CLEAN);
@@ -170,6 +177,9 @@ describe('across restarts', () => {
     repository.open(CLEAN);
     await until('a verdict', () => repository.runs[0]?.conclusion);
     reading.release();
-    expect(repository.runs[0]).toMatchObject({ conclusion: 'failure', output: { summary: expect.stringContaining('ran out of time') } });
+    expect(repository.runs[0]).toMatchObject({
+      conclusion: 'failure',
+      output: { summary: expect.stringContaining('ran out of time') },
+    });
   });
 });

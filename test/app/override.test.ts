@@ -70,7 +70,10 @@ test('it does not reach another base branch, or another pull request on the comm
 test('it covers only the errors that the pressed run showed', async () => {
   const repository = stage.repository({ '.github/awx-policy.yml': 'exclude: ["lab/**"]\n' });
   repository.roles.set('owner', 'admin');
-  const lab = { 'lab/kustomization.yaml': SITE['kustomization.yaml'], 'lab/awx.yaml': awx('task_replicas: "2"', 'lab') };
+  const lab = {
+    'lab/kustomization.yaml': SITE['kustomization.yaml'],
+    'lab/awx.yaml': awx('task_replicas: "2"', 'lab'),
+  };
   const pull = repository.open({ ...BROKEN, ...lab });
   await stage.idle();
   repository.commit('main', { '.github/awx-policy.yml': null });
@@ -93,7 +96,11 @@ test('it holds in the merge queue, also for the entries behind, but not for an e
   const behind = repository.enqueue(repository.open({ 'README.md': 'Hello\n' }), group);
   const copy = repository.enqueue(repository.open(RENAMED));
   await stage.idle();
-  expect([group, behind, copy].map((each) => repository.check(each).conclusion)).toEqual(['success', 'success', 'failure']);
+  expect([group, behind, copy].map((each) => repository.check(each).conclusion)).toEqual([
+    'success',
+    'success',
+    'failure',
+  ]);
   expect(repository.check(group).output.summary).toContain('`presser` accepted');
   expect(repository.check(copy).actions).toEqual([]);
 });

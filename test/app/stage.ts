@@ -19,14 +19,20 @@ export function fail(github, route, fault, times = Number.POSITIVE_INFINITY) {
   const earlier = github.faultFor;
   const state = { hits: 0, heal: () => Object.assign(state, { times: 0 }), times };
   const matches = typeof route === 'string' ? (request) => request.route === route : route;
-  github.faultFor = (request) => (matches(request) && state.hits < state.times && ++state.hits ? fault : earlier(request));
+  github.faultFor = (request) =>
+    matches(request) && state.hits < state.times && ++state.hits ? fault : earlier(request);
   return state;
 }
 
 /** Holds one request to a route until `release` is called. */
 export function hold(github, route, more = {}) {
   const gate = { release: () => {} };
-  const fault = fail(github, route, { ...more, until: new Promise((resolve) => Object.assign(gate, { release: resolve })) }, 1);
+  const fault = fail(
+    github,
+    route,
+    { ...more, until: new Promise((resolve) => Object.assign(gate, { release: resolve })) },
+    1,
+  );
   return { ...gate, reached: () => until(`a request to ${route}`, () => fault.hits) };
 }
 
@@ -89,7 +95,9 @@ export function useStage(env = {}) {
     /** Waits until every webhook is answered and every job is done. */
     async idle() {
       await until('webhooks', () => github.deliveries.every(({ status }) => status !== undefined));
-      await until('jobs', async () => /^awx_policy_queue_jobs 0$/m.test(await (await fetch(stage.url('/metrics'))).text()));
+      await until('jobs', async () =>
+        /^awx_policy_queue_jobs 0$/m.test(await (await fetch(stage.url('/metrics'))).text()),
+      );
     },
 
     /** The conclusion that decides, once nothing more happens. */

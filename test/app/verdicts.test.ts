@@ -52,7 +52,11 @@ describe('verdicts', () => {
 
   test('a file that was not fetched ahead is fetched when the review reads it', async () => {
     const kustomization = SITE['kustomization.yaml'].replace('awx.yaml', 'awx.manifest');
-    const repository = stage.repository({ 'kustomization.yaml': kustomization, 'awx.yaml': null, 'awx.manifest': SITE['awx.yaml'] });
+    const repository = stage.repository({
+      'kustomization.yaml': kustomization,
+      'awx.yaml': null,
+      'awx.manifest': SITE['awx.yaml'],
+    });
     const pull = repository.open({ 'awx.manifest': BROKEN['awx.yaml'] });
     expect(await stage.verdict(repository, pull)).toBe('failure');
     expect(repository.check(pull).output.title).toBe('1 error');
@@ -100,14 +104,17 @@ describe('events', () => {
     expect(pull.reviews).toHaveLength(1);
   });
 
-  test.each(['check_run', 'check_suite'] as const)('Re-run on a %s works though the event names no pull request', async (what) => {
-    const repository = stage.repository();
-    const pull = repository.open(CLEAN);
-    await stage.idle();
-    repository.rerun(repository.check(pull), what);
-    await stage.idle();
-    expect(repository.runsOn(pull).map(({ conclusion }) => conclusion)).toEqual(['success', 'success']);
-  });
+  test.each(['check_run', 'check_suite'] as const)(
+    'Re-run on a %s works though the event names no pull request',
+    async (what) => {
+      const repository = stage.repository();
+      const pull = repository.open(CLEAN);
+      await stage.idle();
+      repository.rerun(repository.check(pull), what);
+      await stage.idle();
+      expect(repository.runsOn(pull).map(({ conclusion }) => conclusion)).toEqual(['success', 'success']);
+    },
+  );
 
   test("our own writes, other Apps' runs and edits of a title start nothing", async () => {
     const repository = stage.repository();
