@@ -5,6 +5,7 @@ import { growRoots } from './discovery/roots.ts';
 import { Survey } from './discovery/survey.ts';
 import { operatorFor } from './kinds.ts';
 import { namesUsedBy } from './neighbours.ts';
+import { hintedBuilds } from './operator/hints.ts';
 
 export interface BuildOptions {
   excludes(file: string): boolean;
@@ -38,7 +39,7 @@ function worthReviewing({ build, children }: BuildTree, interest: Interest): { b
   const builds = below.flatMap((each) => each.builds);
   const deploysOurs = below.some((each) => each.ours);
   const faulty = build.problems.length > 0 || build.gaps.length > 0;
-  const holdsOurs = build.operators.length > 0 || build.manifests.some(operatorFor);
+  const holdsOurs = build.operators.some(({ commercial }) => !commercial) || build.manifests.some(operatorFor);
   const isNeighbour = touches(build.inputs, interest.neighbours);
   const lostOurs =
     !deploysOurs &&
@@ -72,5 +73,6 @@ export function findBuilds(workspace: Workspace, { excludes, also }: BuildOption
   if (unread.size) trees = growRoots(workspace, survey, survey.leadingTo([...reach.files, ...unread], also));
 
   const interest = { ours, leading: reach.files, neighbours, also };
-  return trees.flatMap((tree) => worthReviewing(tree, interest).builds);
+  const builds = trees.flatMap((tree) => worthReviewing(tree, interest).builds);
+  return [...builds, ...hintedBuilds(workspace, survey, builds)];
 }

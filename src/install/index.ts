@@ -1,16 +1,26 @@
 import { operatorFor } from '../build/kinds.ts';
-import type { Build, Manifest, Operator } from '../model/build.ts';
+import { knownVersion } from '../build/operator/versions.ts';
+import type { Build, Manifest, Operator, Pin } from '../model/build.ts';
 import type { Installation, KnownSecret, Release } from '../model/installation.ts';
 import type { Policy } from '../model/policy.ts';
 import { OperatorIndex, type OperatorLink } from './operators.ts';
-import { entryOf } from './places.ts';
+import { entryOf, Places } from './places.ts';
 import { releaseOf } from './release.ts';
 import { Surroundings } from './surroundings.ts';
 
-function linkedRelease(operator: Operator, link: OperatorLink | undefined, configured: string | undefined): Release {
-  if (!link || link.sure) return releaseOf(operator, link?.install, configured);
-  if (configured !== undefined) return releaseOf(operator, undefined, configured);
-  return { ...releaseOf(operator, link.install, undefined), certainty: 'assumed' };
+/** What the operator's install says, else the configuration, else a doubtful install, else a script. */
+function linkedRelease(
+  operator: Operator,
+  link: OperatorLink | undefined,
+  configured: string | undefined,
+  hint: Pin | undefined,
+): Release {
+  const install = link?.sure || configured === undefined ? link?.install : undefined;
+  const release = releaseOf(operator, install, configured);
+  if (configured !== undefined) return release;
+  if (!hint) return link?.sure === false ? { ...release, certainty: 'assumed' } : release;
+  const version = knownVersion(operator, hint.text).release;
+  return { version, crdVersion: version, certainty: 'assumed', declared: hint.text, at: hint.at };
 }
 
 /**
@@ -39,6 +49,8 @@ function withoutRepeats(installations: readonly Installation[]): Installation[] 
 export function findInstallations(builds: readonly Build[], operators: Policy['operators']): Installation[] {
   const operatorIndex = new OperatorIndex(builds);
   const surroundings = new Surroundings(builds);
+  const hints = new Places<Build>();
+  for (const build of builds) if (build.hint) hints.add(build.hint.operator, build, build);
   const installations: Installation[] = [];
   const uses = new Map<string, number>();
 
@@ -47,6 +59,7 @@ export function findInstallations(builds: readonly Build[], operators: Policy['o
       const operator = operatorFor(resource);
       if (!operator) continue;
       const link = operatorIndex.linkFor(operator, resource, build);
+      const [hinting] = link?.install.commercial ? [] : hints.nearest(operator, build);
       const used = surroundings.usedBy(resource, build);
 
       const secrets = new Map<string, KnownSecret>();
@@ -63,6 +76,7 @@ export function findInstallations(builds: readonly Build[], operators: Policy['o
       };
       dependOn(resource, build);
       if (link) dependOn(link.install.deployment, link.build);
+      if (hinting) dependOn(undefined, hinting);
       for (const neighbour of used) dependOn(neighbour.manifest, neighbour.build);
 
       const name = `${build.id}#${resource.kind}/${resource.namespace ?? ''}/${resource.name}`;
@@ -73,7 +87,7 @@ export function findInstallations(builds: readonly Build[], operators: Policy['o
         operator,
         resource,
         build,
-        release: linkedRelease(operator, link, operators[operator]),
+        release: linkedRelease(operator, link, operators[operator], hinting?.hint?.pin),
         ...(link && { operatorInstall: link.install }),
         secrets,
         inputs,

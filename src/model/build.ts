@@ -67,6 +67,8 @@ export interface Build {
   readonly declaredBy?: string;
   readonly manifests: readonly Manifest[];
   readonly operators: readonly OperatorInstall[];
+  /** A release that a script or a variable names, in a file that is not built. */
+  readonly hint?: { readonly operator: Operator; readonly pin: Pin };
   /** Every file that was read or looked for. */
   readonly inputs: ReadonlySet<string>;
   readonly problems: readonly RaisedProblem[];

@@ -31,7 +31,7 @@ export function generateApplications(workspace: Workspace, set: Manifest): { app
       const changes = filled?.type === 'scalar' ? parseEmbedded(filled, 'kubectl').documents[0] : undefined;
       let node = withEntries(overlaid(fillIn(overlaid(template, override), parameters), changes), type);
       const name = textIn(rootOf(node), 'metadata', 'name') ?? GENERATED;
-      if (name === GENERATED)
+      if (name.includes(GENERATED))
         node = withField(node, ['metadata', 'name'], scalarNode(`${name} ${index}.${position}`, node.origin));
       const files = [...parameters.values()].map(({ origin }) => origin.source.file);
       return { ...manifestOf(node), inputs: new Set([...(set.inputs ?? []), ...files]) };

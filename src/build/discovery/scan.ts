@@ -22,11 +22,12 @@ export const RESOURCE_TEXT = /\bkind["']?\s*[:=]\s*["']?(?:AWX|EDA)(?:Backup|Res
 export const MENTION = /awx|(?:\b|_)eda(?:\b|_)/i;
 
 const OURS = new RegExp(
-  `${RESOURCE_TEXT.source}|(?:awx|eda)\\.ansible\\.com|(?:awx|eda|eda-server|automation-platform)-operator|\\bAWX"?:`,
+  `${RESOURCE_TEXT.source}|(?:awx|eda)\\.ansible\\.com|(?:awx|eda|eda-server)-operator|\\bAWX"?:`,
 );
-const ANYTHING = /awx|eda|automation-platform|kind["']?:|Generator:|\0/i;
+const ANYTHING = /awx|eda|kubevirt|kind["']?:|Generator:|\0/i;
 const DELIVERY = /toolkit\.fluxcd\.io|argoproj\.io|helm\.cattle\.io/;
-const CLUSTER_WIDE = /kubevirt\.io|kubevirt\/|kubevirt-hyperconverged|is-default-class/;
+const CLUSTER_WIDE =
+  /kubevirt\.io|kubevirt\/|kubevirt-hyperconverged|is-default-class|ansible-automation-platform-operator|(?:aap|automationcontroller)\.ansible\.com/;
 const USABLE =
   /kind["']?: *["']?(?:\w*Secret|Certificate|ConfigMap|PersistentVolumeClaim|\w+Class|\w+Repository|HelmChart|OnePasswordItem)\b|Generator:|nodePort:/;
 const NAMES = /(?:\bname|secretName|nodePort)["']?: *["']?([a-z\d][\w.-]*)/g;

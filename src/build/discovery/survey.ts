@@ -16,6 +16,8 @@ export interface Reach {
 /** Which files may lead to which, across the whole tree, from their text alone. It says what is worth parsing. */
 export class Survey {
   readonly scans = new Map<string, Scan>();
+  /** The files of other types that are not excluded. */
+  readonly unscanned: string[] = [];
   private readonly listers = new Map<string, string[]>();
   private readonly deployers = new Map<string, string[]>();
   private definers: Map<string, string[]> | undefined;
@@ -25,7 +27,8 @@ export class Survey {
     excludes: (file: string) => boolean,
   ) {
     const files: string[] = [];
-    for (const path of workspace.tree.paths) if (isCandidate(path) && !excludes(path)) files.push(path);
+    for (const path of workspace.tree.paths)
+      if (!excludes(path)) (isCandidate(path) ? files : this.unscanned).push(path);
     workspace.preload(files);
     for (const file of files) {
       const found = scan(workspace, file);

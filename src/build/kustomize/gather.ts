@@ -14,7 +14,7 @@ import { directoryOf, within } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';
 import { readConfiguration } from './field-specs.ts';
 import { runGenerator } from './generators.ts';
-import { checkFields, isComponent, kustomizationIn } from './kustomization.ts';
+import { checkFields, isComponent, isEmpty, kustomizationIn } from './kustomization.ts';
 import { Layer, shapedBy } from './layer.ts';
 import { defineVariable } from './references.ts';
 import { uniqueKey } from './select.ts';
@@ -93,7 +93,7 @@ function gatherResources(layer: Layer, directory: string, entries: readonly Ref[
     const target = follow(layer, directory, at, stack);
     if (target?.nested) {
       if (isComponent(layer.workspace, target.file)) layer.fail(at, 'a Component belongs under `components`');
-      layer.absorb(buildBase(layer.workspace, target.file, stack));
+      layer.absorb(buildBase(layer.workspace, target.file, stack), target.file);
     } else if (target) {
       layer.load(directory, target.file, at);
       gatherFile(layer, target.file);
@@ -164,6 +164,7 @@ export function applyKustomization(
   outer: Stack,
   amend?: (document: MapNode) => MapNode,
 ): void {
+  layer.enter(file);
   const parsed = layer.workspace.yaml(file, 'kustomize');
   // Unlike the files that it lists, a kustomization may repeat a key.
   if (parsed) layer.report(syntaxFaults(parsed, 'kubectl'));
@@ -173,6 +174,8 @@ export function applyKustomization(
     return;
   }
   checkFields(layer, rootOf(document));
+  // An empty one that nothing includes has been parked on purpose.
+  if (outer.length && isEmpty(document)) layer.fail(rootOf(document), 'an included kustomization is empty');
   applyDocument(layer, amend?.(document) ?? document, directoryOf(file), [...outer, file]);
 }
 

@@ -26,12 +26,12 @@ export function finish(layer: Layer): Output {
     if (install) operators.push(withDeployment(install, manifest));
     else if (!isLocalConfig(resource)) manifests.push(manifest);
   }
-  return { manifests, operators, problems: layer.problems, gaps: layer.gaps };
+  return { manifests, operators, problems: [...layer.problems], gaps: [...layer.gaps] };
 }
 
 /** A fresh layer that holds a kustomization's resources, ready for more changes. */
 export function layerOf(workspace: Workspace, file: string): Layer {
   const layer = new Layer(workspace);
-  layer.absorb(buildBase(workspace, file));
+  layer.absorb(buildBase(workspace, file), file);
   return layer;
 }

@@ -1,4 +1,4 @@
-import { below, type Ref } from '../../model/node.ts';
+import { below, type MapNode, type Ref } from '../../model/node.ts';
 import { didYouMean } from '../../model/spelling.ts';
 import { isList, isMap, stringAt, type Value } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
@@ -21,6 +21,10 @@ export function kustomizationIn(workspace: Workspace, directory: string): string
 export function isComponent(workspace: Workspace, file: string): boolean | undefined {
   const [document] = workspace.yaml(file, 'kustomize')?.documents ?? [];
   return document && stringAt(document.value, ['kind']) === 'Component';
+}
+
+export function isEmpty({ entries }: MapNode): boolean {
+  return [...entries].every(([field, { node }]) => field === 'kind' || field === 'apiVersion' || node.value === null);
 }
 
 const SHAPES = {

@@ -1,6 +1,7 @@
 import type { BuildGap, Manifest, OperatorInstall } from '../../model/build.ts';
 import type { MapNode, Node, Ref, Source } from '../../model/node.ts';
 import type { RaisedProblem } from '../../model/problem.ts';
+import { InputError } from '../../model/tree.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isIgnored } from '../ignored.ts';
@@ -12,6 +13,9 @@ import { syntaxFaults } from '../syntax.ts';
 import type { FieldSpec } from './field-specs.ts';
 
 export const OUTSIDE_RULE = 'file-outside-kustomization';
+
+const MAX_OBJECTS = 20_000;
+const MAX_COMPONENTS = 1000;
 
 export type Identity = Pick<Manifest, 'kind' | 'name' | 'namespace'>;
 
@@ -43,22 +47,32 @@ export class Layer {
   resources: Resource[] = [];
   /** Operator installs that have no Deployment, such as a base of CRDs alone. */
   operators: OperatorInstall[] = [];
-  readonly problems: RaisedProblem[] = [];
-  readonly gaps: BuildGap[] = [];
+  readonly problems = new Set<RaisedProblem>();
+  readonly gaps = new Set<BuildGap>();
   /** From `configurations`. */
   readonly fieldSpecs: FieldSpec[] = [];
-  readonly variables: Variable[] = [];
+  readonly variables = new Set<Variable>();
   unseen: Unseen = 'nothing';
+  private applied = 0;
 
   constructor(readonly workspace: Workspace) {}
 
+  /** Counts a kustomization that is about to act on the layer. Ones that include each other twice grow exponentially. */
+  enter(file: string): void {
+    this.applied += 1;
+    if (this.applied > MAX_COMPONENTS) throw new InputError(`${file}: more than ${MAX_COMPONENTS} components are applied in one build`);
+  }
+
   /** Takes in a base. */
-  absorb(base: Layer): void {
+  absorb(base: Layer, file: string): void {
+    if (this.resources.length + this.operators.length + base.resources.length > MAX_OBJECTS) {
+      throw new InputError(`${file}: a build has more than ${MAX_OBJECTS} objects`);
+    }
     this.report(base);
-    this.resources = this.resources.concat(base.resources);
+    for (const resource of base.resources) this.resources.push(resource);
     this.operators = this.operators.concat(base.operators);
     this.fieldSpecs.push(...base.fieldSpecs.filter((spec) => !this.fieldSpecs.includes(spec)));
-    this.variables.push(...base.variables);
+    for (const variable of base.variables) this.variables.add(variable);
     this.mayHold(base.unseen);
   }
 
@@ -77,9 +91,9 @@ export class Layer {
     }
   }
 
-  report({ problems, gaps }: Pick<Output, 'problems' | 'gaps'>): void {
-    for (const problem of problems) this.problems.push(problem);
-    for (const gap of gaps) this.gaps.push(gap);
+  report({ problems, gaps }: { problems: Iterable<RaisedProblem>; gaps: Iterable<BuildGap> }): void {
+    for (const problem of problems) this.problems.add(problem);
+    for (const gap of gaps) this.gaps.add(gap);
   }
 
   mayHold(unseen: Unseen): void {
@@ -92,12 +106,12 @@ export class Layer {
 
   /** Something that is not modelled or cannot be seen. */
   skip(at: Ref, reason: string): void {
-    this.gaps.push({ file: fileOf(at), reason });
+    this.gaps.add({ file: fileOf(at), reason });
   }
 
   /** Real kustomize would stop here. */
   fail(at: Ref, reason: string): void {
-    this.gaps.push({ file: fileOf(at), reason, failsAt: at });
+    this.gaps.add({ file: fileOf(at), reason, failsAt: at });
   }
 
   /** Says why the path written at `at` leads nowhere. */
@@ -112,7 +126,7 @@ export class Layer {
   /** Notes that the kustomization in `directory` reads a file, which by default must lie below it. */
   load(directory: string, file: string, at: Ref): void {
     if (directory === '.' || file.startsWith(`${directory}/`)) return;
-    this.problems.push({
+    this.problems.add({
       rule: OUTSIDE_RULE,
       message: `${code(file)} is not below this kustomization's directory, so kustomize refuses to read it unless it runs with \`--load-restrictor LoadRestrictionsNone\`. Move the file here, or list it in a kustomization beside it and name that directory.`,
       at,

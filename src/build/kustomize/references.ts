@@ -43,14 +43,14 @@ export function followRenames(layer: Layer): void {
 export function defineVariable(layer: Layer, definition: Ref): void {
   const name = textIn(definition, 'name') ?? '';
   const target = layer.resources.find(selector(below(definition, 'objref'), 'any'));
-  if (target) layer.variables.push({ name, definition, target });
+  if (target) layer.variables.add({ name, definition, target });
   else if (!mayBeUnseen(layer, textIn(definition, 'objref', 'kind'))) {
     layer.fail(definition, `the variable ${code(name)} refers to no object of the build`);
   }
 }
 
 export function expandVariables(layer: Layer): void {
-  if (!layer.variables.length) return;
+  if (!layer.variables.size) return;
   const values = new Map<string, { node: Node; trail: readonly string[] }>();
   for (const { name, definition, target } of layer.variables) {
     const resource = layer.resources.find((each) => sameIdentity(each, target));

@@ -32,7 +32,7 @@ function sourceOf(layer: Layer, replacement: Ref): Copied | string {
   const path = textIn(at, 'fieldPath') ?? 'metadata.name';
   const node = fieldAt(resource.node, splitFieldPath(path));
   if (!node || node.value === null) {
-    return resource.install || layer.gaps.length ? unknown(at) : `its source has no ${code(path)}`;
+    return resource.install || layer.gaps.size ? unknown(at) : `its source has no ${code(path)}`;
   }
   const delimiter = textIn(at, 'options', 'delimiter');
   if (!delimiter || isPlaceholder(node.value)) return { node, trail: resource.trail };
@@ -67,7 +67,7 @@ function applyTarget(layer: Layer, resource: Resource, target: Ref, copied: Copi
       found = true;
       if (!rest.length) {
         const result = replaced(old, copied.node, options);
-        if (old && typeof old.value !== typeof result.value && !isPlaceholder(result.value)) {
+        if (old?.type === 'scalar' && typeof old.value !== typeof result.value && !isPlaceholder(result.value)) {
           layer.fail(at, `a replacement cannot change the type of ${code(path)}`);
         }
         return result;

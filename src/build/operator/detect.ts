@@ -49,6 +49,10 @@ function subscribed(manifest: Manifest): OperatorInstall[] {
 
 function installsIn(manifest: Manifest): OperatorInstall[] {
   if (manifest.kind === 'Subscription' && groupOf(manifest) === 'operators.coreos.com') return subscribed(manifest);
+  if (/^(?:aap|automationcontroller)\.ansible\.com$/.test(groupOf(manifest))) {
+    const at = below(rootOf(manifest.node), 'kind');
+    return [{ operator: 'eda', via: 'olm', at, namespace: manifest.namespace, commercial: true }];
+  }
   const manager = managerOf(manifest);
   if (!manager) return [];
   const { operator, container } = manager;
