@@ -11,13 +11,15 @@ interface Repair {
 
 const indentOf = (line: string): string => /^ *(?:- +)?/.exec(line)?.[0].replace('-', ' ') ?? '';
 
+const UNCLOSED_QUOTE = /^([^"'#]*: +(["'])[^"'#]*?)\s*$/;
+
 const REPAIRS: readonly Repair[] = [
   {
     title: 'Indent with spaces',
     rewrite: (line, above) => line.replace(/^ *\t\s*/, `${indentOf(above)}${/:\s*$/.test(above) ? '  ' : ''}`),
   },
   { title: 'Add a space after the colon', rewrite: (line) => line.replace(/^(\s*(?:- )?[\w./-]+):(?=[^\s/])/, '$1: ') },
-  { title: 'Close the quote', rewrite: (line) => line.replace(/^([^"'#]*: +(["'])[^"'#]*?)\s*$/, '$1$2') },
+  { title: 'Close the quote', rewrite: (line) => line.replace(UNCLOSED_QUOTE, '$1$2') },
   {
     title: 'Quote the value',
     rewrite: (line) =>
@@ -40,8 +42,15 @@ const REPAIRS: readonly Repair[] = [
 export function syntaxRepairs({ source, start }: Origin): Fix[] {
   const lines = source.text.split('\n');
   const stopped = positionOf(source, start).line;
+  // An open quote runs on, so the parser stops far below it.
+  const suspects = new Set([
+    stopped,
+    stopped + 1,
+    stopped - 1,
+    lines.findIndex((line) => UNCLOSED_QUOTE.test(line)) + 1,
+  ]);
   return REPAIRS.flatMap(({ title, rewrite }) =>
-    [stopped, stopped + 1, stopped - 1].flatMap((number): Fix[] => {
+    [...suspects].flatMap((number): Fix[] => {
       const line = lines[number - 1] ?? '';
       const above = lines.slice(0, Math.max(0, number - 1)).findLast((each) => /^\s*[^\s#]/.test(each)) ?? '';
       const text = rewrite(line, above);

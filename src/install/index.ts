@@ -4,7 +4,7 @@ import type { Build, Manifest, Operator, Pin } from '../model/build.ts';
 import type { Installation, KnownSecret, Release } from '../model/installation.ts';
 import type { Policy } from '../model/policy.ts';
 import { OperatorIndex, type OperatorLink } from './operators.ts';
-import { entryOf, Places } from './places.ts';
+import { Places } from './places.ts';
 import { releaseOf } from './release.ts';
 import { Surroundings } from './surroundings.ts';
 
@@ -25,14 +25,14 @@ function linkedRelease(
 
 /**
  * Keeps one of the installations that are the same resource reached by two routes: through one Flux or Argo CD object
- * that has two parents, or through two Flux objects of one cluster.
+ * that has two parents, or through two such objects that go to one cluster.
  */
 function withoutRepeats(installations: readonly Installation[]): Installation[] {
   const kept: Installation[] = [];
   const indexes = new Map<string, number>();
   for (const installation of installations) {
     const { build, resource, release } = installation;
-    const routes = build.declaredBy ? [build.declaredBy, ...(build.tool === 'flux' ? [entryOf(build)] : [])] : [];
+    const routes = [build.declaredBy, build.destination].filter((route) => route !== undefined);
     const { source, start } = resource.node.origin;
     const keys = routes.map((route) =>
       JSON.stringify([route, source.file, start, release.version, resource.node.value]),

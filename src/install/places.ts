@@ -2,7 +2,7 @@ import { NearestIndex } from '../build/nearest.ts';
 import type { Build } from '../model/build.ts';
 
 /** The file by which a build enters its cluster. Builds that share it are on the same one. */
-export const entryOf = (build: Build): string => build.route?.[0] ?? build.file;
+const entryOf = (build: Build): string => build.route?.[0] ?? build.file;
 
 /** Things that builds deploy, by a key and by place: first the nearest way into a cluster, then the nearest file. */
 export class Places<T> {

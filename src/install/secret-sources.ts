@@ -1,5 +1,5 @@
 import { groupOf } from '../build/kinds.ts';
-import { PARTIAL_ANNOTATION } from '../build/kustomize/generators.ts';
+import { PARTIAL_ANNOTATION } from '../build/kustomize/unknown.ts';
 import { itemsIn, rootOf, textIn, valueIn } from '../build/nodes.ts';
 import type { Manifest } from '../model/build.ts';
 import type { KnownSecret, SecretKey } from '../model/installation.ts';

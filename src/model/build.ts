@@ -67,6 +67,8 @@ export interface Build {
   readonly declaredBy?: string;
   readonly manifests: readonly Manifest[];
   readonly operators: readonly OperatorInstall[];
+  /** Builds that share this go to the same cluster. */
+  readonly destination?: string;
   /** A release that a script or a variable names, in a file that is not built. */
   readonly hint?: { readonly operator: Operator; readonly pin: Pin };
   /** Every file that was read or looked for. */

@@ -2,16 +2,42 @@ import { describe, expect, test } from 'vitest';
 import { memoryTree, withFiles } from '../../src/tree/memory.ts';
 import { Workspace } from '../../src/workspace/workspace.ts';
 import { reviewFiles } from '../support/repository.ts';
-import { asTexts, awx, buildsIn, documents, gapsOf, installationsOf, object, placeOf, secret, specOf } from './support.ts';
+import {
+  asTexts,
+  awx,
+  buildsIn,
+  documents,
+  gapsOf,
+  installationsOf,
+  object,
+  placeOf,
+  secret,
+  specOf,
+} from './support.ts';
 
 const flux = (name, spec) =>
-  object('kustomize.toolkit.fluxcd.io/v1', 'Kustomization', name, { spec: { sourceRef: { kind: 'GitRepository', name: 'flux-system' }, ...spec } }, 'flux-system');
-const argoSpec = (source, namespace = 'awx') => ({ destination: { namespace }, source: { repoURL: 'https://git.example.com/gitops.git', ...source } });
-const application = (name, source, namespace?) => object('argoproj.io/v1alpha1', 'Application', name, { spec: argoSpec(source, namespace) });
+  object(
+    'kustomize.toolkit.fluxcd.io/v1',
+    'Kustomization',
+    name,
+    { spec: { sourceRef: { kind: 'GitRepository', name: 'flux-system' }, ...spec } },
+    'flux-system',
+  );
+const argoSpec = (source, namespace = 'awx') => ({
+  destination: { namespace },
+  source: { repoURL: 'https://git.example.com/gitops.git', ...source },
+});
+const application = (name, source, namespace?) =>
+  object('argoproj.io/v1alpha1', 'Application', name, { spec: argoSpec(source, namespace) });
 const configMap = (name, data) => object('v1', 'ConfigMap', name, { data }, 'flux-system');
-const namespacesOf = (files) => installationsOf(files).map(({ resource }) => resource.namespace).sort();
+const namespacesOf = (files) =>
+  installationsOf(files)
+    .map(({ resource }) => resource.namespace)
+    .sort();
 const brokenBy = (files, change) =>
-  reviewFiles(asTexts({ ...files, ...change }), asTexts(files)).findings.filter(({ rule }) => rule === 'broken-build').map(({ file }) => file);
+  reviewFiles(asTexts({ ...files, ...change }), asTexts(files))
+    .findings.filter(({ rule }) => rule === 'broken-build')
+    .map(({ file }) => file);
 
 describe('Flux', () => {
   test('a directory without a kustomization is read whole, but not past one', () => {
@@ -29,12 +55,23 @@ describe('Flux', () => {
 
   test('its fields are written into the kustomization, not laid over it', () => {
     const [installation] = installationsOf({
-      'cluster/awx.yaml': flux('awx', { path: 'app', namePrefix: 'b-', components: ['../extra'], images: [{ name: 'quay.io/ansible/awx-operator', newTag: '2.19.0' }] }),
-      'app/kustomization.yaml': { resources: ['github.com/ansible/awx-operator/config/default?ref=2.19.0', '../shared/awx.yaml'], namePrefix: 'a-' },
+      'cluster/awx.yaml': flux('awx', {
+        path: 'app',
+        namePrefix: 'b-',
+        components: ['../extra'],
+        images: [{ name: 'quay.io/ansible/awx-operator', newTag: '2.19.0' }],
+      }),
+      'app/kustomization.yaml': {
+        resources: ['github.com/ansible/awx-operator/config/default?ref=2.19.0', '../shared/awx.yaml'],
+        namePrefix: 'a-',
+      },
       'shared/awx.yaml': awx(),
       'extra/kustomization.yaml': { kind: 'Component', patches: [{ patch: JSON.stringify(awx({ replicas: 2 })) }] },
     });
-    expect(installation).toMatchObject({ resource: { name: 'b-awx' }, release: { version: '2.19.0', certainty: 'pinned' } });
+    expect(installation).toMatchObject({
+      resource: { name: 'b-awx' },
+      release: { version: '2.19.0', certainty: 'pinned' },
+    });
     expect([specOf(installation), installation.build.problems]).toEqual([{ replicas: 2 }, []]);
   });
 
@@ -44,7 +81,10 @@ describe('Flux', () => {
   ])('a bootstrap that deploys itself from %s gives one installation', (_, more) => {
     const installations = installationsOf({
       'cluster/flux-system/kustomization.yaml': { resources: ['sync.yaml'] },
-      'cluster/flux-system/sync.yaml': flux('flux-system', { path: './cluster', postBuild: { substitute: { N: '2' } } }),
+      'cluster/flux-system/sync.yaml': flux('flux-system', {
+        path: './cluster',
+        postBuild: { substitute: { N: '2' } },
+      }),
       'cluster/awx.yaml': awx({ replicas: '${N}' }, 'awx'),
       ...more,
     });
@@ -53,14 +93,20 @@ describe('Flux', () => {
 
   const CLUSTERS = {
     ...Object.fromEntries(
-      [['prod', '3'], ['test', '1']].flatMap(([name, count]) => [
+      [
+        ['prod', '3'],
+        ['test', '1'],
+      ].flatMap(([name, count]) => [
         [`clusters/${name}/apps.yaml`, flux('apps', { path: './apps' })],
         [`clusters/${name}/settings.yaml`, configMap('settings', { REPLICAS: count })],
       ]),
     ),
     'apps/kustomization.yaml': { resources: ['awx/sync.yaml', 'other.yaml'] },
     'apps/other.yaml': secret('other', {}),
-    'apps/awx/sync.yaml': flux('awx', { path: './apps/awx/app', postBuild: { substituteFrom: [{ kind: 'ConfigMap', name: 'settings' }] } }),
+    'apps/awx/sync.yaml': flux('awx', {
+      path: './apps/awx/app',
+      postBuild: { substituteFrom: [{ kind: 'ConfigMap', name: 'settings' }] },
+    }),
     'apps/awx/app/awx.yaml': awx({ replicas: '${REPLICAS}' }, 'awx'),
   };
 
@@ -78,16 +124,30 @@ describe('Flux', () => {
   });
 
   test('two routes to the same resource give one installation, which depends on both', () => {
-    const installations = installationsOf({ ...CLUSTERS, 'clusters/test/settings.yaml': CLUSTERS['clusters/prod/settings.yaml'] });
-    expect(installations.map(({ inputs }) => inputs.has('clusters/prod/apps.yaml') && inputs.has('clusters/test/apps.yaml'))).toEqual([true]);
+    const installations = installationsOf({
+      ...CLUSTERS,
+      'clusters/test/settings.yaml': CLUSTERS['clusters/prod/settings.yaml'],
+    });
+    expect(
+      installations.map(({ inputs }) => inputs.has('clusters/prod/apps.yaml') && inputs.has('clusters/test/apps.yaml')),
+    ).toEqual([true]);
   });
 
   test('a revision sees a changed variable and a new file', () => {
     const workspace = new Workspace(memoryTree(asTexts(CLUSTERS)));
     buildsIn(workspace);
-    const edits = new Map(Object.entries(asTexts({ 'clusters/prod/settings.yaml': configMap('settings', { REPLICAS: '5' }), 'apps/awx/app/more.yaml': awx({ replicas: 7 }, 'more') })));
+    const edits = new Map(
+      Object.entries(
+        asTexts({
+          'clusters/prod/settings.yaml': configMap('settings', { REPLICAS: '5' }),
+          'apps/awx/app/more.yaml': awx({ replicas: 7 }, 'more'),
+        }),
+      ),
+    );
     const builds = buildsIn(workspace.revise(withFiles(workspace.tree, edits), edits.keys()));
-    expect(builds.flatMap(({ manifests }) => manifests.flatMap(({ node }) => node.value.spec?.replicas ?? []))).toEqual([5, 7, 1, 7]);
+    expect(builds.flatMap(({ manifests }) => manifests.flatMap(({ node }) => node.value.spec?.replicas ?? []))).toEqual(
+      [5, 7, 1, 7],
+    );
   });
 
   test.each([
@@ -101,20 +161,36 @@ describe('Flux', () => {
     ['a: ${A}\n', 'a: 1\n'],
   ])('%j becomes %j', (value, expected) => {
     const postBuild = { substitute: { A: '1', QUOTED: '"1"' }, substituteFrom: [{ kind: 'Secret', name: 'hidden' }] };
-    const files = { 'cluster/awx.yaml': documents(flux('awx', { path: 'app', postBuild }), secret('hidden', { HIDDEN: 'made-up' })), 'app/awx.yaml': awx({ value }) };
+    const files = {
+      'cluster/awx.yaml': documents(flux('awx', { path: 'app', postBuild }), secret('hidden', { HIDDEN: 'made-up' })),
+      'app/awx.yaml': awx({ value }),
+    };
     expect(specOf(installationsOf(files)[0])).toEqual({ value: expected });
   });
 
   test('a mistyped path breaks the build, at any level', () => {
-    expect(brokenBy(CLUSTERS, { 'apps/awx/sync.yaml': flux('awx', { path: './apps/awx/ap' }) })).toEqual(['apps/awx/sync.yaml']);
-    expect(brokenBy(CLUSTERS, { 'clusters/prod/apps.yaml': flux('apps', { path: './aps' }), 'clusters/test/apps.yaml': flux('apps', { path: './aps' }) })).toHaveLength(2);
+    expect(brokenBy(CLUSTERS, { 'apps/awx/sync.yaml': flux('awx', { path: './apps/awx/ap' }) })).toEqual([
+      'apps/awx/sync.yaml',
+    ]);
+    expect(
+      brokenBy(CLUSTERS, {
+        'clusters/prod/apps.yaml': flux('apps', { path: './aps' }),
+        'clusters/test/apps.yaml': flux('apps', { path: './aps' }),
+      }),
+    ).toHaveLength(2);
   });
 
   test("a Kustomization of the operator's own repository installs it", () => {
     const [{ release }] = installationsOf({
       'cluster/operator.yaml': documents(
-        object('source.toolkit.fluxcd.io/v1', 'GitRepository', 'upstream', { spec: { url: 'https://github.com/ansible/awx-operator', ref: { tag: '2.10.0' } } }),
-        flux('operator', { path: './config/default', sourceRef: { kind: 'GitRepository', name: 'upstream' }, images: [{ name: 'quay.io/ansible/awx-operator', newTag: '2.10.0' }] }),
+        object('source.toolkit.fluxcd.io/v1', 'GitRepository', 'upstream', {
+          spec: { url: 'https://github.com/ansible/awx-operator', ref: { tag: '2.10.0' } },
+        }),
+        flux('operator', {
+          path: './config/default',
+          sourceRef: { kind: 'GitRepository', name: 'upstream' },
+          images: [{ name: 'quay.io/ansible/awx-operator', newTag: '2.10.0' }],
+        }),
       ),
       'app/awx.yaml': awx({}, 'awx'),
     });
@@ -126,14 +202,24 @@ describe('Flux', () => {
       patches: [{ target: { kind: 'AWX' }, patch: '- {op: add, path: /spec/replicas, value: 2}' }],
       images: [{ name: 'quay.io/ansible/awx-operator', newTag: '2.19.0' }],
     };
-    const spec = { chart: { spec: { chart: 'awx-operator', version: '3.2.1' } }, values: { AWX: { enabled: true } }, postRenderers: [{ kustomize }] };
-    const [installation] = installationsOf({ 'release.yaml': object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'awx', { spec }, 'awx') });
+    const spec = {
+      chart: { spec: { chart: 'awx-operator', version: '3.2.1' } },
+      values: { AWX: { enabled: true } },
+      postRenderers: [{ kustomize }],
+    };
+    const [installation] = installationsOf({
+      'release.yaml': object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'awx', { spec }, 'awx'),
+    });
     expect([specOf(installation).replicas, installation.release.version]).toEqual([2, '2.19.0']);
   });
 });
 
 describe('Argo CD', () => {
-  const FILES = { 'm/a.yaml': awx({}, undefined, 'a'), 'm/b.yaml': awx({}, 'own', 'b'), 'm/sub/c.yaml': awx({}, undefined, 'c') };
+  const FILES = {
+    'm/a.yaml': awx({}, undefined, 'a'),
+    'm/b.yaml': awx({}, 'own', 'b'),
+    'm/sub/c.yaml': awx({}, undefined, 'c'),
+  };
 
   test.each([
     [{}, 'awx/a own/b'],
@@ -150,30 +236,64 @@ describe('Argo CD', () => {
   test("kustomize options apply, also to the operator's repository", () => {
     const [installation] = installationsOf({
       'apps.yaml': documents(
-        application('operator', { repoURL: 'https://github.com/ansible/awx-operator.git', path: 'config/default', targetRevision: '2.12.2', kustomize: { images: ['quay.io/ansible/awx-operator=mirror/awx-operator:2.12.2'] } }),
+        application('operator', {
+          repoURL: 'https://github.com/ansible/awx-operator.git',
+          path: 'config/default',
+          targetRevision: '2.12.2',
+          kustomize: { images: ['quay.io/ansible/awx-operator=mirror/awx-operator:2.12.2'] },
+        }),
         application('tools', { path: 'm', kustomize: { nameSuffix: '-prod' } }),
       ),
       'm/kustomization.yaml': { resources: ['awx.yaml'] },
       'm/awx.yaml': awx(),
     });
-    expect(installation).toMatchObject({ resource: { name: 'awx-prod', namespace: 'awx' }, release: { version: '2.12.2', certainty: 'pinned' } });
+    expect(installation).toMatchObject({
+      resource: { name: 'awx-prod', namespace: 'awx' },
+      release: { version: '2.12.2', certainty: 'pinned' },
+    });
   });
 
   test('an Application that stands in the directory that it deploys gives one installation', () => {
-    const files = { 'm/kustomization.yaml': { resources: ['app.yaml', 'awx.yaml'] }, 'm/app.yaml': application('tools', { path: 'm' }), 'm/awx.yaml': awx() };
+    const files = {
+      'm/kustomization.yaml': { resources: ['app.yaml', 'awx.yaml'] },
+      'm/app.yaml': application('tools', { path: 'm' }),
+      'm/awx.yaml': awx(),
+    };
     expect(namespacesOf(files)).toEqual(['awx']);
   });
 
+  test.each([
+    ['one', 1],
+    ['two', 2],
+  ])('a second Application of the same path, to cluster %s, makes %i', (name, count) => {
+    const to = (app, cluster) => ({ ...app, spec: { ...app.spec, destination: { name: cluster, namespace: 'awx' } } });
+    const files = {
+      'a.yaml': to(application('a', { path: 'm' }), 'one'),
+      'b.yaml': to(application('b', { path: 'm' }), name),
+      'm/awx.yaml': awx(),
+    };
+    expect(installationsOf(files)).toHaveLength(count);
+  });
+
   test("another project's repository, deployed from its root, does not claim ours", () => {
-    expect(namespacesOf({ 'awx.yaml': awx(), 'apps/blog.yaml': application('blog', { path: '.' }, 'blog') })).toEqual([undefined]);
+    expect(namespacesOf({ 'awx.yaml': awx(), 'apps/blog.yaml': application('blog', { path: '.' }, 'blog') })).toEqual([
+      undefined,
+    ]);
   });
 
   test('a path in another repository is not checked, and does not fail', () => {
-    expect(gapsOf({ 'app.yaml': application('awx', { path: 'services/awx' }) })).toEqual([{ file: 'app.yaml', reason: 'the path `services/awx` is not in this repository' }]);
+    expect(gapsOf({ 'app.yaml': application('awx', { path: 'services/awx' }) })).toEqual([
+      { file: 'app.yaml', reason: 'the path `services/awx` is not in this repository' },
+    ]);
   });
 
   const set = (generator, path, namespace) => ({
-    'set.yaml': object('argoproj.io/v1alpha1', 'ApplicationSet', 'all', { spec: { generators: [generator], template: { metadata: { name: namespace }, spec: argoSpec({ path }, namespace) } } }),
+    'set.yaml': object('argoproj.io/v1alpha1', 'ApplicationSet', 'all', {
+      spec: {
+        generators: [generator],
+        template: { metadata: { name: namespace }, spec: argoSpec({ path }, namespace) },
+      },
+    }),
     'envs/prod/awx.yaml': awx(),
     'envs/prod/config.json': '{"team": {"space": "live"}}',
     'envs/Test_1/awx.yaml': awx(),
@@ -184,12 +304,32 @@ describe('Argo CD', () => {
   const directories = { git: { directories: [{ path: 'envs/*' }] } };
 
   test.each([
-    [list({ env: 'prod' }, { env: 'Test_1' }), 'envs/{{env}}', '{{ .env | lower | replace "_" "" }}', ['prod', 'test1']],
+    [
+      list({ env: 'prod' }, { env: 'Test_1' }),
+      'envs/{{env}}',
+      '{{ .env | lower | replace "_" "" }}',
+      ['prod', 'test1'],
+    ],
     [directories, '{{path}}', '{{path.basenameNormalized}}', ['prod', 'test-1']],
-    [{ git: { directories: [{ path: 'envs/*' }, { path: 'envs/T*', exclude: true }] } }, '{{.path.path}}', '{{index .path.segments 1}}', ['prod', undefined]],
+    [
+      { git: { directories: [{ path: 'envs/*' }, { path: 'envs/T*', exclude: true }] } },
+      '{{.path.path}}',
+      '{{index .path.segments 1}}',
+      ['prod', undefined],
+    ],
     [{ git: { files: [{ path: 'envs/**/config.json' }] } }, '{{path}}', '{{team.space}}', ['lab', 'live']],
-    [{ matrix: { generators: [list({ n: 'a' }, { n: 'b' }), directories] } }, '{{path}}', '{{n}}-{{path[1]}}', ['a-Test_1', 'a-prod', 'b-Test_1', 'b-prod']],
-    [{ merge: { mergeKeys: ['path'], generators: [directories, list({ path: 'envs/prod', n: 'live' })] } }, '{{path}}', '{{ .n | default "rest" }}', ['live', 'rest']],
+    [
+      { matrix: { generators: [list({ id: 'a' }, { id: 'b' }), directories] } },
+      '{{path}}',
+      '{{id}}-{{path[1]}}',
+      ['a-Test_1', 'a-prod', 'b-Test_1', 'b-prod'],
+    ],
+    [
+      { merge: { mergeKeys: ['path'], generators: [directories, list({ path: 'envs/prod', id: 'live' })] } },
+      '{{path}}',
+      '{{ .id | default "rest" }}',
+      ['live', 'rest'],
+    ],
     [{ clusters: {} }, 'envs/prod', '{{name}}', ['<generated>', undefined]],
   ])('an ApplicationSet of %j', (generator, path, namespace, expected) => {
     expect(namespacesOf(set(generator, path, namespace))).toEqual(expected);

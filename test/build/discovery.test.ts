@@ -18,11 +18,9 @@ const filesOf = (builds) => builds.map(({ file, tool }) => `${tool} ${file}`);
 
 describe('which builds there are', () => {
   test('overlays are builds, their bases and patches are not, and an unlisted resource is', () => {
-    expect(filesOf(buildsOf({ ...ESTATE, 'prod/backup.yaml': object('awx.ansible.com/v1beta1', 'AWXBackup', 'b') }))).toEqual([
-      'kustomize prod/kustomization.yaml',
-      'kustomize test/kustomization.yaml',
-      'plain prod/backup.yaml',
-    ]);
+    expect(
+      filesOf(buildsOf({ ...ESTATE, 'prod/backup.yaml': object('awx.ansible.com/v1beta1', 'AWXBackup', 'b') })),
+    ).toEqual(['kustomize prod/kustomization.yaml', 'kustomize test/kustomization.yaml', 'plain prod/backup.yaml']);
   });
 
   test('a base becomes a build when its overlays are excluded', () => {
@@ -31,18 +29,29 @@ describe('which builds there are', () => {
   });
 
   test('a path with spaces, in a flow list, is followed', () => {
-    const files = { 'kustomization.yaml': 'resources: [./my base/, "b c.yaml"]', 'my base/kustomization.yml': 'resources: [awx.yaml]', 'my base/awx.yaml': awx(), 'b c.yaml': secret('s', {}) };
+    const files = {
+      'kustomization.yaml': 'resources: [./my base/, "b c.yaml"]',
+      'my base/kustomization.yml': 'resources: [awx.yaml]',
+      'my base/awx.yaml': awx(),
+      'b c.yaml': secret('s', {}),
+    };
     expect(filesOf(buildsOf(files))).toEqual(['kustomize kustomization.yaml']);
   });
 
-  test("the patch of a component that nothing uses is not taken for a resource", () => {
+  test('the patch of a component that nothing uses is not taken for a resource', () => {
     const files = { 'c/kustomization.yaml': { kind: 'Component', patches: [{ path: 'p.yaml' }] }, 'c/p.yaml': awx() };
     expect([installationsOf(files), gapsOf(files)]).toEqual([[], []]);
   });
 
   test('nor is the patch of an overlay that does not parse', () => {
-    const files = { ...ESTATE, 'prod/kustomization.yaml': 'resources:\n  - ../base\n patches:\n  - path: patch.yaml\n' };
-    expect(filesOf(buildsOf(files))).toEqual(['kustomize prod/kustomization.yaml', 'kustomize test/kustomization.yaml']);
+    const files = {
+      ...ESTATE,
+      'prod/kustomization.yaml': 'resources:\n  - ../base\n patches:\n  - path: patch.yaml\n',
+    };
+    expect(filesOf(buildsOf(files))).toEqual([
+      'kustomize prod/kustomization.yaml',
+      'kustomize test/kustomization.yaml',
+    ]);
   });
 
   test('an overlay that no longer reaches its base blocks, and one that never did does not', () => {
@@ -53,24 +62,32 @@ describe('which builds there are', () => {
   });
 
   test('the items of a List and a JSON file are resources', () => {
-    const files = { 'all.yaml': { apiVersion: 'v1', kind: 'List', items: [awx()] }, 'awx.json': JSON.stringify(awx({}, 'json')) };
+    const files = {
+      'all.yaml': { apiVersion: 'v1', kind: 'List', items: [awx()] },
+      'awx.json': JSON.stringify(awx({}, 'json')),
+    };
     expect(installationsOf(files)).toHaveLength(2);
   });
 });
 
 describe('files that cannot be read', () => {
-  const problemsOf = (files) => buildsOf(files).flatMap(({ problems }) => problems.map(({ rule, severity }) => `${rule} ${severity ?? 'error'}`));
+  const problemsOf = (files) =>
+    buildsOf(files).flatMap(({ problems }) => problems.map(({ rule, severity }) => `${rule} ${severity ?? 'error'}`));
 
   test('one that has nothing to do with AWX is ignored, unless a build of ours lists it', () => {
     const broken = { 'other/app.yaml': 'kind: [', 'other/kustomization.yaml': { resources: ['app.yaml'] } };
     expect(problemsOf({ ...ESTATE, ...broken })).toEqual([]);
-    expect(problemsOf({ ...ESTATE, ...broken, 'test/kustomization.yaml': { resources: ['../base', '../other'] } })).toEqual(['yaml-syntax error']);
+    expect(
+      problemsOf({ ...ESTATE, ...broken, 'test/kustomization.yaml': { resources: ['../base', '../other'] } }),
+    ).toEqual(['yaml-syntax error']);
   });
 
   test('a repeated key stops kustomize, and is dropped by kubectl', () => {
     const text = `${AWX_TEXT}  replicas: 1\n  replicas: 2\n`;
     expect(problemsOf({ 'awx.yaml': text })).toEqual(['duplicate-key warning']);
-    expect(problemsOf({ 'awx.yaml': text, 'kustomization.yaml': { resources: ['awx.yaml'] } })).toEqual(['duplicate-key error']);
+    expect(problemsOf({ 'awx.yaml': text, 'kustomization.yaml': { resources: ['awx.yaml'] } })).toEqual([
+      'duplicate-key error',
+    ]);
   });
 
   test.each([
@@ -112,7 +129,12 @@ describe('work', () => {
   }
 
   test('unrelated files are fetched in one batch and never parsed', () => {
-    const files = asTexts({ ...ESTATE, 'other/kustomization.yaml': { resources: ['app.yaml'] }, 'other/app.yaml': secret('other', {}), 'src/main.go': '' });
+    const files = asTexts({
+      ...ESTATE,
+      'other/kustomization.yaml': { resources: ['app.yaml'] },
+      'other/app.yaml': secret('other', {}),
+      'src/main.go': '',
+    });
     const batches = [];
     const workspace = new Watched({ ...memoryTree(files), preload: (paths) => paths.length && batches.push(paths) });
     buildsIn(workspace);

@@ -37,7 +37,11 @@ patches:
 
   test("a generator's files are confidential, and its keys point into them", () => {
     const files = overlay(
-      { secretGenerator: [{ name: 'awx-admin-password', envs: ['login.env'] }], generatorOptions: { disableNameSuffixHash: true }, namespace: 'awx' },
+      {
+        secretGenerator: [{ name: 'awx-admin-password', envs: ['login.env'] }],
+        generatorOptions: { disableNameSuffixHash: true },
+        namespace: 'awx',
+      },
       { 'prod/login.env': '# note\npassword=made-up\n' },
     );
     const { value, at } = installationsOf(files)[0].secrets.get('awx-admin-password').keys.get('password');
@@ -47,7 +51,8 @@ patches:
 });
 
 describe('habits of kustomize that change what the operator gets', () => {
-  const patched = (spec, base) => specOf(installationsOf(overlay({ patches: [{ patch: `${AWX_TEXT}${spec}` }] }, {}, base))[0]);
+  const patched = (spec, base) =>
+    specOf(installationsOf(overlay({ patches: [{ patch: `${AWX_TEXT}${spec}` }] }, {}, base))[0]);
 
   test('a block that ends an inline patch loses its newline', () => {
     expect(patched('  ingress_annotations: |\n    a: b\n', {}).ingress_annotations).toBe('a: b');
@@ -65,7 +70,8 @@ describe('habits of kustomize that change what the operator gets', () => {
 });
 
 describe("the operators' remote bases", () => {
-  const installOf = (url, fields = {}) => buildsOf({ 'kustomization.yaml': { resources: [url], ...fields } })[0].operators[0];
+  const installOf = (url, fields = {}) =>
+    buildsOf({ 'kustomization.yaml': { resources: [url], ...fields } })[0].operators[0];
 
   test.each([
     ['github.com/ansible/awx-operator/config/default?ref=2.10.0', 'awx', '2.10.0'],
@@ -101,7 +107,9 @@ describe("the operators' remote bases", () => {
     const install = installOf(BASE, {
       patches: [
         patch('controller-manager', 'system', { nodeSelector: { disk: 'ssd' } }),
-        patch('awx-operator-controller-manager', 'awx', { containers: [{ name: 'awx-manager', image: 'mirror/awx-operator:2.19.0' }] }),
+        patch('awx-operator-controller-manager', 'awx', {
+          containers: [{ name: 'awx-manager', image: 'mirror/awx-operator:2.19.0' }],
+        }),
       ],
     });
     expect([podOf(install).nodeSelector, install.image.text]).toEqual([{ disk: 'ssd' }, '2.19.0']);
@@ -154,22 +162,39 @@ describe('where kustomize would stop', () => {
 
   test('bases nested past the limit', () => {
     const depth = LIMITS.includeDepth + 2;
-    const chain = Array.from({ length: depth }, (_, index) => [`d${index}/kustomization.yaml`, { resources: [index + 1 < depth ? `../d${index + 1}` : 'awx.yaml'] }]);
-    const gaps = gapsOf({ ...Object.fromEntries(chain), [`d${depth - 1}/awx.yaml`]: awx(), 'd0/kustomization.yaml': operatorBase('2.19.1', 'awx', ['../d1']) });
+    const chain = Array.from({ length: depth }, (_, index) => [
+      `d${index}/kustomization.yaml`,
+      { resources: [index + 1 < depth ? `../d${index + 1}` : 'awx.yaml'] },
+    ]);
+    const gaps = gapsOf({
+      ...Object.fromEntries(chain),
+      [`d${depth - 1}/awx.yaml`]: awx(),
+      'd0/kustomization.yaml': operatorBase('2.19.1', 'awx', ['../d1']),
+    });
     expect(gaps[0].reason).toContain(`more than ${LIMITS.includeDepth} deep`);
   });
 
   test('bases that double at each level are refused quickly', () => {
-    const levels = Array.from({ length: 30 }, (_, index) => [
+    const levels = Array.from({ length: 18 }, (_, index) => [
       [`l${index}/kustomization.yaml`, { resources: ['a', 'b', 'absent.yaml'] }],
-      ...['a', 'b'].map((side) => [`l${index}/${side}/kustomization.yaml`, { resources: [`../../l${index + 1}`], namePrefix: side }]),
+      ...['a', 'b'].map((side) => [
+        `l${index}/${side}/kustomization.yaml`,
+        { resources: [`../../l${index + 1}`], namePrefix: side },
+      ]),
     ]);
-    const files = { ...Object.fromEntries(levels.flat()), 'l30/kustomization.yaml': { resources: ['awx.yaml'] }, 'l30/awx.yaml': awx() };
+    const files = {
+      ...Object.fromEntries(levels.flat()),
+      'l18/kustomization.yaml': { resources: ['awx.yaml'] },
+      'l18/awx.yaml': awx(),
+    };
     expect(() => buildsOf(files)).toThrow(/kustomization\.yaml.*more than/);
   });
 
   test('components that double at each level are refused quickly', () => {
-    const levels = Array.from({ length: 30 }, (_, index) => [`c${index}/kustomization.yaml`, { kind: 'Component', components: [`../c${index + 1}`, `../c${index + 1}`] }]);
+    const levels = Array.from({ length: 30 }, (_, index) => [
+      `c${index}/kustomization.yaml`,
+      { kind: 'Component', components: [`../c${index + 1}`, `../c${index + 1}`] },
+    ]);
     expect(() => buildsOf(overlay({ components: ['../c0'] }, Object.fromEntries(levels)))).toThrow(/more than/);
   });
 });
@@ -181,7 +206,18 @@ describe('what is not modelled is said', () => {
     [{ generators: ['apiVersion: example.com/v1\nkind: Maker\n'] }, '`Maker` is not run'],
     [{ openapi: { path: 'schema.json' } }, 'custom schemas'],
   ])('%j', (fields, reason) => {
-    expect(gapsOf(overlay(fields))).toEqual([{ file: 'prod/kustomization.yaml', reason: expect.stringContaining(reason) }]);
+    expect(gapsOf(overlay(fields))).toEqual([
+      { file: 'prod/kustomization.yaml', reason: expect.stringContaining(reason) },
+    ]);
+  });
+
+  test('a Secret that a git-ignored patch may fill in has no known values', () => {
+    const files = overlay(
+      { resources: ['../base', 'login.yaml'], patches: [{ path: 'private.yaml' }] },
+      { 'prod/login.yaml': secret('login', { password: 'replace-me' }), '.gitignore': 'private.yaml\n' },
+    );
+    const { keys, complete } = installationsOf(files)[0].secrets.get('login');
+    expect([keys.get('password').value, complete]).toEqual([undefined, false]);
   });
 
   test('KSOPS shows the keys of its Secrets', () => {

@@ -42,7 +42,9 @@ test('a merge patch on a custom resource is a JSON merge patch, and leaves its i
 
 function freePointers(value, prefix = '') {
   if (typeof value !== 'object' || value === null) return [];
-  const below = Object.entries(value).flatMap(([key, child]) => freePointers(child, `${prefix}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`));
+  const below = Object.entries(value).flatMap(([key, child]) =>
+    freePointers(child, `${prefix}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`),
+  );
   return [`${prefix}/${Array.isArray(value) ? 0 : 'new'}`, ...below];
 }
 
@@ -62,7 +64,28 @@ test('`add` puts a value where `test` finds it and `remove` takes it out again',
 const WORDS = `kind name namespace path patch target select source targets fieldPaths fieldPath options create literals
   files envs behavior newTag pairs count objref metadata spec op value from $patch __proto__ template containers
   sourceRef postBuild substitute generators list elements git directories matrix sources kustomize images`.split(/\s+/);
-const LEAVES = [null, 0, true, '', '.', '..', 'AWX', 'awx', '(', '*', 'a=b', '/spec/-', 'add', 'delete', 'merge', 'awx.yaml', '${x}', '{{ x }}', '- op: add\n  path: ""\n', 'kind: AWX\nmetadata: {name: awx}\nspec: 1\n'];
+const LEAVES = [
+  null,
+  0,
+  true,
+  '',
+  '.',
+  '..',
+  'AWX',
+  'awx',
+  '(',
+  '*',
+  'a=b',
+  '/spec/-',
+  'add',
+  'delete',
+  'merge',
+  'awx.yaml',
+  '${x}',
+  '{{ x }}',
+  '- op: add\n  path: ""\n',
+  'kind: AWX\nmetadata: {name: awx}\nspec: 1\n',
+];
 const junk = data(WORDS, LEAVES);
 const FIELDS = `resources components patches patchesJson6902 patchesStrategicMerge replacements images replicas labels
   commonLabels vars secretGenerator configMapGenerator generatorOptions configurations transformers generators namespace
@@ -72,7 +95,10 @@ test('no kustomization, however malformed, makes building throw', () => {
   const fields = fc.dictionary(fc.constantFrom(...FIELDS), fc.oneof(junk.any, fc.array(junk.map)), { maxKeys: 3 });
   fc.assert(
     fc.property(fields, (more) => {
-      const files = { 'kustomization.yaml': { ...operatorBase('2.19.1', 'awx', ['awx.yaml']), ...more }, 'awx.yaml': awx({ a: [1] }) };
+      const files = {
+        'kustomization.yaml': { ...operatorBase('2.19.1', 'awx', ['awx.yaml']), ...more },
+        'awx.yaml': awx({ a: [1] }),
+      };
       expect(buildsOf(files).length).toBeGreaterThan(0);
     }),
     OPTIONS,
@@ -80,7 +106,11 @@ test('no kustomization, however malformed, makes building throw', () => {
 });
 
 test('no Flux or Argo CD object, however malformed, makes building throw', () => {
-  const types = fc.constantFrom(['kustomize.toolkit.fluxcd.io/v1', 'Kustomization'], ['argoproj.io/v1alpha1', 'Application'], ['argoproj.io/v1alpha1', 'ApplicationSet']);
+  const types = fc.constantFrom(
+    ['kustomize.toolkit.fluxcd.io/v1', 'Kustomization'],
+    ['argoproj.io/v1alpha1', 'Application'],
+    ['argoproj.io/v1alpha1', 'ApplicationSet'],
+  );
   fc.assert(
     fc.property(types, junk.map, ([apiVersion, kind], spec) => {
       const files = { 'deploy.yaml': documents(object(apiVersion, kind, 'awx', { spec })), 'app/awx.yaml': awx() };

@@ -1,6 +1,7 @@
 import { splitImage } from '../../kubernetes/image.ts';
 import type { Manifest } from '../../model/build.ts';
 import { below, generatedNode, listNode, type Node, type Ref } from '../../model/node.ts';
+import { isPlaceholder } from '../../model/placeholder.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Delivery, listingOf, type Target, targetOf } from '../delivery/context.ts';
 import { mayHoldManifests } from '../discovery/scan.ts';
@@ -93,4 +94,11 @@ export function argoApplication(workspace: Workspace, reach: Reach, application:
       return { ...output, manifests: sources.length > 1 ? lastOfEach(manifests) : manifests };
     },
   };
+}
+
+/** Names the cluster that an Application goes to, if that is known. */
+export function destinationOf({ node }: Manifest): string | undefined {
+  const destination = below(rootOf(node), 'spec', 'destination');
+  const cluster = textIn(destination, 'server') ?? textIn(destination, 'name');
+  return isPlaceholder(cluster) ? undefined : cluster;
 }

@@ -3,7 +3,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { InputError } from '../../model/tree.ts';
 import { isList, isMap, type Value, valueAt } from '../../model/value.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { argoApplication } from '../argocd/application.ts';
+import { argoApplication, destinationOf } from '../argocd/application.ts';
 import { generateApplications } from '../argocd/application-set.ts';
 import { MENTION } from '../discovery/scan.ts';
 import type { Reach } from '../discovery/survey.ts';
@@ -51,13 +51,13 @@ const GROUPS: ReadonlyMap<string, string> = new Map([
   ['HelmChart', 'helm.cattle.io'],
 ]);
 
-function labelOf({ node, kind, namespace, name }: Manifest): string {
-  return `${node.origin.source.file} ${kind}/${namespace ?? ''}/${name}`;
-}
+const writtenAs = ({ node, kind, name }: Manifest): string => `${node.origin.source.file} ${kind}/${name}@`;
+
+const labelOf = (declaration: Manifest): string => `${writtenAs(declaration)}${declaration.namespace ?? ''}`;
 
 /** Follows the delivery objects of one root build, each once, as far as they lead. */
 export class Expansion {
-  private seen = new Set<string>();
+  private readonly seen = new Set<string>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -71,7 +71,7 @@ export class Expansion {
     if (!successor)
       return { build, claims: build.inputs, children: children.map((child) => this.grown(child, [build])) };
     // A bootstrap deploys its own file. What it makes of that file, with its patches and variables, is what counts.
-    this.seen = new Set([successor.build.declaredBy ?? '']);
+    this.seen.clear();
     return { build: { ...build, ...NOTHING }, claims: build.inputs, children: [this.grown(successor, [build])] };
   }
 
@@ -86,8 +86,11 @@ export class Expansion {
 
   private childrenOf(route: readonly Build[]): Omit<BuildTree, 'children'>[] {
     const { manifests, inputs } = route.at(-1) as Build;
+    // An object that deploys itself may come out in another namespace.
+    const isOnRoute = (manifest: Manifest): boolean =>
+      route.some(({ declaredBy }) => declaredBy?.startsWith(writtenAs(manifest)));
     return manifests
-      .filter((manifest) => GROUPS.get(manifest.kind) === groupOf(manifest))
+      .filter((manifest) => GROUPS.get(manifest.kind) === groupOf(manifest) && !isOnRoute(manifest))
       .flatMap((manifest) => this.declared(manifest.inputs ? manifest : { ...manifest, inputs }))
       .map((declared) => this.build(declared, route));
   }
@@ -154,6 +157,7 @@ export class Expansion {
           declaration.kind === 'HelmChart' ? 'helm' : declaration.kind.startsWith('Application') ? 'argocd' : 'flux',
         route,
         declaredBy,
+        destination: declaration.kind === 'Application' ? destinationOf(declaration) : route[0],
         inputs: new Set([...consulted, ...claims]),
       };
       return { build, claims };

@@ -2,7 +2,6 @@ import type { Manifest } from '../../model/build.ts';
 import { below, type Ref } from '../../model/node.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Delivery, listingOf, targetOf } from '../delivery/context.ts';
-import { MENTION } from '../discovery/scan.ts';
 import type { Reach } from '../discovery/survey.ts';
 import type { FindManifest } from '../helm/index.ts';
 import { isIgnored } from '../ignored.ts';
@@ -57,7 +56,8 @@ export function fluxKustomization(workspace: Workspace, reach: Reach, kustomizat
   const spec = below(rootOf(kustomization.node), 'spec');
   const target = targetOf(workspace, reach, kustomization, spec);
   const isUnrelated = target.directory === undefined && target.output === NOTHING;
-  if (isUnrelated && !MENTION.test(textIn(spec, 'sourceRef', 'name') ?? '')) return undefined;
+  // The operators' own repositories keep their manifests under `config`.
+  if (isUnrelated && !/^[./]*config\//.test(textIn(spec, 'path') ?? '')) return undefined;
   const { origin } = kustomization.node;
   const amendments = {
     ...kustomizeFields(spec),

@@ -4,12 +4,13 @@ import { below, type MapNode, type Node, type Ref } from '../../model/node.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
+import { scan } from '../discovery/scan.ts';
 import { renderHelmCharts } from '../helm/index.ts';
 import { operatorFor } from '../kinds.ts';
 import { isObject, objectsIn } from '../manifests.ts';
 import { fileOf, itemsIn, nodeOf, rootOf, textIn } from '../nodes.ts';
 import { isRemote, type OperatorLocation, operatorLocation, remoteInstall } from '../operator/remote.ts';
-import { traced } from '../output.ts';
+import { NOTHING, traced } from '../output.ts';
 import { directoryOf, within } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';
 import { readConfiguration } from './field-specs.ts';
@@ -157,6 +158,14 @@ function generate(layer: Layer, directory: string, root: Ref, stack: Stack): voi
   }
 }
 
+/** A kustomization with a slip in it still means to use its files. Its patches must not pass for resources. */
+function claimIntended(workspace: Workspace, file: string, stack: Stack): void {
+  for (const path of scan(workspace, file).leadsTo) {
+    const base = workspace.has(path) ? undefined : kustomizationIn(workspace, path);
+    if (base && !stack.includes(base) && stack.length < LIMITS.includeDepth) buildBase(workspace, base, stack);
+  }
+}
+
 /** Runs one kustomization on a layer, which is empty unless the kustomization is a component. */
 export function applyKustomization(
   layer: Layer,
@@ -167,7 +176,9 @@ export function applyKustomization(
   layer.enter(file);
   const parsed = layer.workspace.yaml(file, 'kustomize');
   // Unlike the files that it lists, a kustomization may repeat a key.
-  if (parsed) layer.report(syntaxFaults(parsed, 'kubectl'));
+  const faults = parsed ? syntaxFaults(parsed, 'kubectl') : NOTHING;
+  layer.report(faults);
+  if (parsed?.error && faults.problems.length) claimIntended(layer.workspace, file, [...outer, file]);
   const [document] = parsed?.documents ?? [];
   if (document?.type !== 'map') {
     layer.mayHold('anything');

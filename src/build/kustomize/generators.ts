@@ -20,6 +20,7 @@ import { baseName } from '../paths.ts';
 import { type Layer, type Resource, remembering, shapedBy } from './layer.ts';
 import { mayBeUnseen } from './patches.ts';
 import { isNamedBy } from './select.ts';
+import { markedPartial, NOT_COMMITTED } from './unknown.ts';
 
 const crypto = lazyLibrary<typeof import('node:crypto')>('node:crypto');
 
@@ -32,12 +33,6 @@ interface Pair {
   readonly key: Origin;
   readonly origin: Origin;
 }
-
-/** Stands, as a placeholder, for content that the repository lacks. */
-const UNKNOWN = '<not committed>';
-
-/** Set on a generated object that has keys from a file that is not committed. */
-export const PARTIAL_ANNOTATION = 'awx-policy-bot/partial';
 
 function pairIn(source: Source, start: number, end: number): Pair {
   const equals = source.text.slice(start, end).indexOf('=');
@@ -99,7 +94,7 @@ function generate(layer: Layer, directory: string, entry: Ref, kind: Kind, commo
   const data = new Map<string, Entry>();
   for (const { name, value, key, origin: from } of pairs) {
     if (data.has(name)) layer.fail(entry, `a generator has the key ${code(name)} twice`);
-    const text = value === undefined ? UNKNOWN : kind === 'Secret' ? encoded(value) : value;
+    const text = value === undefined ? NOT_COMMITTED : kind === 'Secret' ? encoded(value) : value;
     data.set(name, { key, node: scalarNode(text, from) });
   }
   const metadata = { name: textIn(entry, 'name'), namespace: textIn(entry, 'namespace') };
@@ -112,7 +107,7 @@ function generate(layer: Layer, directory: string, entry: Ref, kind: Kind, commo
       if (added?.type === 'map') node = withField(node, path, withEntries(nodeAt(node, path), added));
     }
   }
-  if (partial) node = withField(node, ['metadata', 'annotations', PARTIAL_ANNOTATION], scalarNode('true', origin));
+  if (partial) node = markedPartial(node, origin);
   const option = (name: string): boolean => valueIn(common, name) === true || valueIn(entry, 'options', name) === true;
   if (option('immutable')) node = withField(node, ['immutable'], scalarNode(true, origin));
   const trail = [...new Set([fileOf(entry), ...pairs.map((pair) => pair.origin.source.file)])];

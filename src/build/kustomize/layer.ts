@@ -60,7 +60,8 @@ export class Layer {
   /** Counts a kustomization that is about to act on the layer. Ones that include each other twice grow exponentially. */
   enter(file: string): void {
     this.applied += 1;
-    if (this.applied > MAX_COMPONENTS) throw new InputError(`${file}: more than ${MAX_COMPONENTS} components are applied in one build`);
+    if (this.applied > MAX_COMPONENTS)
+      throw new InputError(`${file}: more than ${MAX_COMPONENTS} components are applied in one build`);
   }
 
   /** Takes in a base. */

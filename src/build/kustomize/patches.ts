@@ -12,6 +12,7 @@ import { type Layer, type Resource, remembering, shapedBy } from './layer.ts';
 import { mergeNodes } from './merge.ts';
 import { isNamedBy, selector } from './select.ts';
 import { asJson, overwrite, rewrittenFromJson } from './styles.ts';
+import { withUnknownValues } from './unknown.ts';
 
 type PatchField = 'patches' | 'patchesJson6902' | 'patchesStrategicMerge';
 
@@ -42,8 +43,12 @@ function inlineDocuments(layer: Layer, at: Ref, field: PatchField): readonly Nod
   return parsed.error ? undefined : parsed.documents;
 }
 
-function fileDocuments(layer: Layer, directory: string, at: Ref): readonly Node[] | undefined {
+function fileDocuments(layer: Layer, directory: string, at: Ref, entry: Ref): readonly Node[] | undefined {
   const source = layer.source(directory, at);
+  if (!source) {
+    const matches = selector(below(entry, 'target'), 'first-or-present');
+    layer.rewrite((each) => (each.kind === 'Secret' && matches(each) ? withUnknownValues(each.node) : each.node));
+  }
   return source && layer.documents(source.file);
 }
 
@@ -125,7 +130,7 @@ export function applyPatch(layer: Layer, directory: string, entry: Ref, field: P
     return;
   }
   const documents = inFile
-    ? fileDocuments(layer, directory, below(entry, 'path'))
+    ? fileDocuments(layer, directory, below(entry, 'path'), entry)
     : inlineDocuments(layer, below(entry, 'patch'), field);
   const [first] = documents ?? [];
   const hasTarget = Boolean(valueIn(entry, 'target'));
@@ -147,7 +152,7 @@ export function applyLegacyMergePatch(layer: Layer, directory: string, entry: Re
   const text = textIn(entry);
   const isPath = text !== undefined && !/\n|: |^\{/.test(text);
   const documents = isPath
-    ? fileDocuments(layer, directory, entry)
+    ? fileDocuments(layer, directory, entry, entry)
     : inlineDocuments(layer, entry, 'patchesStrategicMerge');
   for (const patch of objectsIn(documents ?? [])) applyMerge(layer, patch, entry);
 }

@@ -7,7 +7,7 @@ export interface KnownVersion {
   readonly match: 'exact' | 'near' | 'floats';
 }
 
-const NUMBERED = /^v?(\d+\.\d+(?:\.\d+)?)(?:[-+_.].*)?$/;
+const NUMBERED = /^v?(\d+\.\d+\.\d+)(?:[-+_.].*)?$/;
 
 /** The known release that stands for a tag, ref or commit. */
 export function knownVersion(operator: Operator, written: string): KnownVersion {

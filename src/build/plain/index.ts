@@ -21,7 +21,8 @@ const REFERS_TO_OURS =
 
 /** A file that no build lists. If it shows a resource that is not an object of its own, that is a gap. */
 export function buildLooseFile(workspace: Workspace, file: string): Output {
-  const text = (workspace.source(file)?.text ?? '').replaceAll('\0', '').replace(/^\s*#.*/gm, '');
+  const stored = workspace.source(file)?.text ?? '';
+  const text = stored.replaceAll('\0', '').replace(/^\s*#.*/gm, '');
   const showsResource = RESOURCE_TEXT.test(text) && /(?:awx|eda)\.ansible\.com\//.test(text);
   if (!mayHoldManifests(file)) {
     return showsResource
@@ -32,7 +33,7 @@ export function buildLooseFile(workspace: Workspace, file: string): Output {
   if (output.manifests.some((manifest) => operatorFor(manifest) || REFERS_TO_OURS.test(manifest.kind))) return output;
   const isManifest = /^(?: {0,4}|- )"?apiVersion"?:/m.test(text) && /^(?: {0,4}|- )"?kind"?:/m.test(text);
   // A playbook or a workflow may mention the operator, and is for other tools to judge.
-  if (output.gaps.length && isManifest) return output;
+  if (output.gaps.length && (isManifest || stored.includes('\0'))) return output;
   const embedded = showsResource
     ? notChecked(file, 'it holds a resource within other data, not as a document of its own')
     : NOTHING;
