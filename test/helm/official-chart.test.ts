@@ -136,6 +136,10 @@ describe('fixes', () => {
       `${ON}  spec:\n    no_log: true\n    admin_email: a@example.com\n`,
     ],
     [`${ON}  spec:`, ON],
+    [
+      `${ON}priorityClassName: high`,
+      `${ON}operator-controller:\n  spec:\n    template:\n      spec:\n        priorityClassName: high\n`,
+    ],
   ])('repairs %j', (values, expected) => {
     expect(fixed(values)).toBe(expected);
   });

@@ -40,6 +40,17 @@ describe('an umbrella chart', () => {
     expect(fixFiles(files)['chart/values.yaml']).toBe(`${ON}\n`);
   });
 
+  it('has fields of the resource at the top level reported once', () => {
+    const files = umbrella('service_type: NodePort\nadmin_user: ops\nno_log: true');
+    expect(found(files)).toEqual(['helm-unread-value chart/values.yaml:1']);
+  });
+
+  it('needs no repository for a dependency whose archive is committed', () => {
+    const entry = dependency().replace(REPOSITORY, 'https://ansible.github.io/awx-operator/');
+    expect(found(umbrella(ON, entry))).toEqual(['helm-chart-unavailable chart/Chart.yaml:7']);
+    expect(found(umbrella(ON, entry, { 'chart/charts/awx-operator-3.2.1.tgz': '' }))).toEqual([]);
+  });
+
   it('follows a condition, which counts as read', () => {
     const entry = dependency('    condition: awx-operator.install\n');
     expect(renderFiles(umbrella(`${ON}\n  install: false`, entry))).toEqual([]);

@@ -187,6 +187,17 @@ describe('other tools', () => {
     expect(found(files)).toEqual([]);
   });
 
+  it.each([
+    ['install.sh', 'helm upgrade --install awx repo/awx-operator \\\n  -n tools --version 2.7.2 -f ./awx.yaml\n'],
+    [
+      'main.tf',
+      'resource "helm_release" "awx" {\n  chart = "awx-operator"\n  namespace = "tools"\n  version = "2.7.2"\n\n  values = [file("awx.yaml")]\n}\n',
+    ],
+  ])('takes the version and namespace of a values file from %s', (name, text) => {
+    const [{ namespace, release }] = reviewFiles({ 'awx/awx.yaml': user('a'), [`awx/${name}`]: text }).installations;
+    expect([namespace, release.version, release.at.file]).toEqual(['tools', '2.7.2', `awx/${name}`]);
+  });
+
   it('leaves alone a file that merely has an AWX key', () => {
     expect(renderFiles({ 'dashboard.yaml': 'AWX:\n  href: https://awx.example.com\n' })).toEqual([]);
   });
@@ -223,6 +234,12 @@ ${indented(user('a'), 4)}`;
     };
     expect(renderFiles(files)).toMatchObject([{ namespace: 'tools', operatorVersion: '2.18.0' }]);
     expect(errors(files)).toEqual([]);
+  });
+
+  it("lists values with logic that hold a resource, whatever the release's chart", () => {
+    const values = 'resources:\n{{- range .Values.sites }}\n  - apiVersion: awx.ansible.com/v1beta1\n{{- end }}\n';
+    const files = { 'helmfile.yaml': helmfile.replace('awx-operator', 'objects'), 'values.yaml.gotmpl': values };
+    expect(gaps(files)).toEqual([expect.stringMatching(/^values.yaml.gotmpl: /)]);
   });
 
   it('lists a helmfile with logic as not checked', () => {

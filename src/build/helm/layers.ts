@@ -1,4 +1,4 @@
-import type { MapNode, Node, Origin, Ref } from '../../model/node.ts';
+import type { MapNode, Node, Origin, Ref, Source } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -6,11 +6,12 @@ import type { Dialect } from '../../yaml/dialect.ts';
 import { type ParsedYaml, parseEmbedded } from '../../yaml/parse.ts';
 import { isIgnored } from '../ignored.ts';
 import { fileOf, rootOf } from '../nodes.ts';
-import { combine, NOTHING, type Output } from '../output.ts';
+import { combine, NOTHING, notChecked, type Output } from '../output.ts';
 import { within } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';
-import type { HelmRelease, LocalChart, RemoteChart } from './release.ts';
+import { type HelmRelease, type LocalChart, OUR_API, type RemoteChart, UNKNOWN } from './release.ts';
 import { renderRelease } from './render.ts';
+import { outlineTemplate } from './template-text.ts';
 import { mergeValues, setValue } from './values.ts';
 
 /** Gathers one release's values, lowest precedence first, and notes those that cannot be read. */
@@ -18,6 +19,8 @@ export class ValueLayers {
   values: MapNode | undefined;
   partial = false;
   private readonly faults: Output[] = [];
+  /** Values that could not be read hold a resource, so their faults count whatever the chart is. */
+  private hidesResource = false;
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -27,7 +30,7 @@ export class ValueLayers {
   }
 
   addParsed(parsed: ParsedYaml): void {
-    this.partial ||= parsed.error !== undefined;
+    if (parsed.error) this.skip(parsed.source);
     this.faults.push(syntaxFaults(parsed, 'kubectl'));
     for (const document of parsed.documents) {
       if (isPlaceholder(document.value))
@@ -56,6 +59,21 @@ export class ValueLayers {
     this.faults.push({ ...NOTHING, gaps: [{ file: fileOf(at), reason, ...(stopsTheTool && { failsAt: at }) }] });
   }
 
+  /** Values that a tool expands as a Go template first. What the template fills in is unknown. */
+  addTemplate(source: Source): void {
+    const { documents, faithful } = outlineTemplate(source, () => UNKNOWN);
+    if (faithful) for (const document of documents) this.add(document);
+    else {
+      this.skip(source);
+      this.faults.push(notChecked(source.file, 'its Helm values are a template with logic'));
+    }
+  }
+
+  private skip({ text }: Source): void {
+    this.partial = true;
+    this.hidesResource ||= OUR_API.test(text);
+  }
+
   set(name: string, node: Node, key: Origin): void {
     this.values = setValue(this.values, name, node, key);
   }
@@ -63,6 +81,6 @@ export class ValueLayers {
   /** Empty for a chart that has nothing to do with AWX or EDA, whatever is wrong with its values. */
   render(chart: RemoteChart | LocalChart, release: Omit<HelmRelease, 'values' | 'partial'>): Output {
     const output = renderRelease(this.workspace, chart, { ...release, values: this.values, partial: this.partial });
-    return output ? combine([output, ...this.faults]) : NOTHING;
+    return output || this.hidesResource ? combine([output ?? NOTHING, ...this.faults]) : NOTHING;
   }
 }

@@ -5,7 +5,7 @@ import { embeddedSource } from '../../yaml/source.ts';
 import { isObject, objectsIn } from '../manifests.ts';
 import { withField } from '../nodes.ts';
 import { NOTHING, notChecked, type Output } from '../output.ts';
-import { type HelmRelease, UNKNOWN } from './release.ts';
+import { type HelmRelease, OUR_API, UNKNOWN } from './release.ts';
 import { type Expand, expandActions, mapText, outlineTemplate } from './template-text.ts';
 import { printed } from './values.ts';
 
@@ -37,7 +37,7 @@ export function listedObjects(item: Node, release: HelmRelease, values: MapNode 
         };
   if (!faithful) {
     const reason = 'an object in its Helm values is a template with logic, or is not valid YAML';
-    const matters = /(?:awx|eda)\.ansible\.com/.test(String(item.value));
+    const matters = OUR_API.test(String(item.value));
     return matters ? notChecked(item.origin.source.file, reason) : NOTHING;
   }
   const manifests = objectsIn(documents)

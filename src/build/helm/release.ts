@@ -35,6 +35,9 @@ export interface HelmRelease {
 /** Stands for a value that only the real deployment knows. Later stages take it for a placeholder. */
 export const UNKNOWN = '<unknown>';
 
+/** The API groups of the operators' resources. */
+export const OUR_API = /\b(?:awx|eda)\.ansible\.com\/v\d/;
+
 /** A number is taken as it is spelled, so that `2.10` stays `2.10`. */
 export function pinIn(ref: Ref, ...steps: Path): Pin | undefined {
   const at = below(ref, ...steps);

@@ -5,9 +5,8 @@ import { combine, notChecked, type Output } from '../output.ts';
 import { listedObjects } from './listed-objects.ts';
 import { renderOfficialChart } from './official/render.ts';
 import { OFFICIAL_CHART } from './official/versions.ts';
-import type { HelmRelease, RemoteChart } from './release.ts';
+import { type HelmRelease, OUR_API, type RemoteChart } from './release.ts';
 
-const OUR_API = /^\s*(?:apiVersion:\s*["']?)?(?:awx|eda)\.ansible\.com\/v\d/m;
 const OUR_NAME = /(?:^|-)(?:awx|eda-server)(?:-|$)/;
 
 function isObject(node: Node): boolean {

@@ -15,6 +15,8 @@ export type Expand = (action: string) => string;
 export interface TemplateOutline {
   /** None if the text is not YAML even without its actions. */
   readonly documents: readonly Node[];
+  /** Keys that stand twice, as in the branches of an `if`: the earlier entry, by where the later key starts. */
+  readonly earlier: ReadonlyMap<number, Entry>;
   /** False if the text is not YAML, or if an action adds, drops or repeats whole lines. */
   readonly faithful: boolean;
 }
@@ -79,8 +81,16 @@ export function outlineTemplate(source: Source, expand: Expand): TemplateOutline
     if (filled === text || /["'|>]/.test(masked.charAt(origin.start))) return scalarNode(filled, origin);
     return scalarNode(/^"(.*)"$/s.exec(filled)?.[1] ?? resolvePlain(filled, 'kubectl'), origin);
   };
+  const move = (origin: Origin): Origin => ({ ...origin, source });
+  const restore = (node: Node): Node => mapText(node, unmask, move);
   return {
-    documents: parsed.documents.map((document) => mapText(document, unmask, (origin) => ({ ...origin, source }))),
+    documents: parsed.documents.map(restore),
+    earlier: new Map(
+      parsed.duplicates.map(({ first, second }) => [
+        second.key.start,
+        { key: move(first.key), node: restore(first.node) },
+      ]),
+    ),
     faithful: faithful && !parsed.error,
   };
 }

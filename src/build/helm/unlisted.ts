@@ -8,6 +8,7 @@ import { baseName, childOf, directoriesAbove, directoryOf, relativeTo } from '..
 import { syntaxFaults } from '../syntax.ts';
 import { ValueLayers } from './layers.ts';
 import { OFFICIAL_CHART } from './official/versions.ts';
+import { installCommandFor } from './tools/command-line.ts';
 import { isHelmfile, renderHelmfile } from './tools/helmfile.ts';
 
 /** Values for one environment, by Helm's custom: `values-prod.yaml`, `prod.values.yaml`, `values/prod.yaml`. */
@@ -54,10 +55,8 @@ function renderBareValues(workspace: Workspace, file: string): Output {
   const layers = commandLineLayers(workspace);
   layers.addParsed(parsed);
   const at = { root: document, path: ['AWX'], key: true };
-  return layers.render(
-    { name: OFFICIAL_CHART },
-    { at, name: OFFICIAL_CHART, namespace: undefined, upgradesCrds: false },
-  );
+  const { version, namespace } = installCommandFor(workspace, file);
+  return layers.render({ name: OFFICIAL_CHART, version }, { at, name: OFFICIAL_CHART, namespace, upgradesCrds: false });
 }
 
 function buildOf(workspace: Workspace, file: string, variant: string | undefined, render: () => Output): Build[] {

@@ -83,7 +83,10 @@ export function loadChart(workspace: Workspace, top: string): OwnChart | undefin
       const own =
         vendored.find((each) => isOwn(each) && each.name === remote.name) ??
         loadBelow(path && within(directory, path))[0];
-      return { key: textIn(entry, 'alias') ?? remote.name, entry, chart: own ?? remote };
+      // With its archive at hand, Helm does not go to the repository.
+      const isArchived = vendored.some(({ name }) => name === remote.name);
+      const chart = own ?? (isArchived ? { ...remote, repository: undefined } : remote);
+      return { key: textIn(entry, 'alias') ?? remote.name, entry, chart };
     });
     const undeclared = vendored.filter(({ name }) => !declared.some(({ chart }) => chart.name === name));
     const templates = workspace.filesUnder(childOf(directory, 'templates'));

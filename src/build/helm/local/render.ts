@@ -1,17 +1,13 @@
 import { below } from '../../../model/node.ts';
-import type { RaisedProblem } from '../../../model/problem.ts';
-import { didYouMean } from '../../../model/spelling.ts';
-import { code } from '../../../model/wording.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { rootOf, textIn } from '../../nodes.ts';
 import { combine, NOTHING, type Output } from '../../output.ts';
 import { syntaxFaults } from '../../syntax.ts';
-import { moveFixes, officialKeys } from '../official/unread.ts';
-import { OFFICIAL_CHART } from '../official/versions.ts';
 import type { HelmRelease, LocalChart } from '../release.ts';
 import { renderRemoteChart } from '../remote.ts';
 import { isOwn, loadChart, withSubcharts } from './load.ts';
 import { type Scope, scopesOf } from './scopes.ts';
+import { strayValues } from './stray-values.ts';
 import { renderTemplates } from './templates.ts';
 
 /** The chart deploys a resource or an operator. */
@@ -19,24 +15,6 @@ const DEPLOYS_OURS = /(?:awx|eda)\.ansible\.com|(?:awx|eda-server)-operator/;
 /** With one of these, a chart that only mentions AWX or EDA may hold its Secrets or lead to it. */
 const SUPPORTING_KINDS = /argoproj\.io|toolkit\.fluxcd\.io|^kind: *\w*Secret\b/m;
 const MENTIONS_OURS = /\bawx|\beda\b/i;
-
-/** The official chart's values do nothing at the top of a chart that merely depends on it. */
-function strayValues({ chart, values, dependencies }: Scope, templateText: string): RaisedProblem[] {
-  const official = dependencies.find((each) => !isOwn(each.chart) && each.chart.name === OFFICIAL_CHART);
-  if (!official || !values) return [];
-  return [...values.entries.keys()].flatMap((name) => {
-    const isRead = templateText.includes(`Values.${name}`) || templateText.includes(`"${name}"`);
-    if (isRead || chart.dependencies.some(({ key }) => key === name)) return [];
-    const isSection = name === OFFICIAL_CHART || didYouMean(name, [official.key]) !== undefined;
-    const to = isSection ? [official.key] : officialKeys().includes(name) ? [official.key, name] : undefined;
-    if (!to) return [];
-    const at = { root: values, path: [name], key: true };
-    const message =
-      `Nothing reads ${code(name)}, so it has no effect. ` +
-      `Helm gives the ${code(OFFICIAL_CHART)} chart only the values under ${code(official.key)}. Move it there.`;
-    return [{ rule: 'helm-unread-value', at, message, fixes: () => moveFixes(at, to) }];
-  });
-}
 
 /** The dependencies that would be downloaded. Those that concern us are modelled instead. */
 function remoteDependencies(scope: Scope, release: HelmRelease): Output[] {

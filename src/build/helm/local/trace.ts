@@ -9,7 +9,7 @@ import {
   scalarNode,
 } from '../../../model/node.ts';
 import { isList, isMap, type Path, type Value } from '../../../model/value.ts';
-import { outlineTemplate } from '../template-text.ts';
+import { outlineTemplate, type TemplateOutline } from '../template-text.ts';
 
 /** One place in the values. */
 interface Candidate extends Entry {
@@ -72,18 +72,18 @@ function bestFit(outlines: readonly Node[], output: Node): Node | undefined {
 export class Tracer {
   private readonly byValue = new Map<string, Candidate[]>();
   private readonly confidential: Node[] = [];
-  private readonly outlines: readonly Node[];
+  private readonly outline: TemplateOutline;
 
   constructor(
     private readonly template: Source,
     values: MapNode | undefined,
   ) {
-    this.outlines = outlineTemplate(template, (action) => action).documents;
+    this.outline = outlineTemplate(template, (action) => action);
     if (values) this.index(values, []);
   }
 
   trace(document: Node): Node {
-    const outline = bestFit(this.outlines, document);
+    const outline = bestFit(this.outline.documents, document);
     const { text } = this.template;
     const start = outline?.origin.start ?? Math.max(0, text.search(/^kind:/m));
     return this.visit(document, [], { outline, text, origin: { source: this.template, start, end: start + 1 } }).node;
@@ -165,7 +165,7 @@ export class Tracer {
     const outlines = place.outline?.type === 'map' ? place.outline.entries : new Map<string, Entry>();
     return new Map(
       Array.from(output.entries, ([name, entry]) => {
-        const written = outlines.get(name);
+        const written = this.branchOf(outlines.get(name), entry.node);
         const inner = written
           ? { outline: written.node, text: this.textOf(written.key), origin: written.key }
           : { ...place, outline: undefined };
@@ -173,6 +173,20 @@ export class Tracer {
         return [name, { node, key: written?.key ?? key ?? place.origin }];
       }),
     );
+  }
+
+  /** Of the entries with one key, the one that gave the output. */
+  private branchOf(last: Entry | undefined, output: Node): Entry | undefined {
+    const branches: Entry[] = [];
+    for (let each = last; each; each = this.outline.earlier.get(each.key.start)) branches.unshift(each);
+    const best =
+      branches.length > 1
+        ? bestFit(
+            branches.map(({ node }) => node),
+            output,
+          )
+        : undefined;
+    return branches.find(({ node }) => node === best) ?? last;
   }
 
   /** From a key to the next line of YAML that is not indented below it. */

@@ -1,10 +1,11 @@
 import { fieldsOf } from '../../../catalogue/index.ts';
-import type { Entry, MapNode, Ref } from '../../../model/node.ts';
-import type { Fix, RaisedProblem } from '../../../model/problem.ts';
+import type { Entry, MapNode } from '../../../model/node.ts';
+import type { RaisedProblem } from '../../../model/problem.ts';
 import { didYouMean } from '../../../model/spelling.ts';
-import { type Path, valueAt } from '../../../model/value.ts';
+import type { Path } from '../../../model/value.ts';
 import { code } from '../../../model/wording.ts';
 import { type Chart, named } from './chart.ts';
+import { moveFixes } from './move.ts';
 import { CUSTOM_SECRETS } from './secrets.ts';
 import { FEATURES, type Feature } from './versions.ts';
 
@@ -58,9 +59,10 @@ function chartShape(): Shape {
 
 const keysOf = (shape: Shape | undefined): string[] => Object.keys(shape?.keys ?? {});
 
-/** The top-level values of the newest chart. */
-export function officialKeys(): string[] {
-  return keysOf(chartShape());
+/** Where the chart reads a top-level value, or a field of the resource, of this name. */
+export function homeOf(name: string, release: string): Path | undefined {
+  if (keysOf(chartShape()).includes(name)) return [name];
+  return [...(fieldsOf('AWX', release) ?? [])].includes(name) ? ['AWX', 'spec', name] : undefined;
 }
 
 /** Where the chart would read what stands at `path`, if that is evident. */
@@ -70,26 +72,12 @@ function intendedPath(chart: Chart, root: Shape, parent: Shape, path: Path): Pat
   if (respelled) return [...path.slice(0, -1), respelled];
   if (path.length === 3 && path[1] === 'postgres' && name === 'database') return ['AWX', 'postgres', 'dbName'];
   if (path.length > 2 || (path.length === 2 && path[0] !== 'AWX')) return undefined;
-  if (path.length === 2 && keysOf(root).includes(name) && name !== 'AWX') return [name];
   if (keysOf(root.keys?.AWX).includes(name)) return ['AWX', name];
   if (path.length === 1 && chart.has('controller')) {
     if (name === 'controller') return ['operator-controller'];
     if (POD_FIELDS.includes(name)) return [...POD, name];
   }
-  const isField = [...(fieldsOf('AWX', chart.version.carried) ?? [])].includes(name);
-  return isField ? ['AWX', 'spec', name] : undefined;
-}
-
-/** Moves a value within one set of values. None if the place is taken. */
-export function moveFixes(from: Ref, to: Path): Fix[] {
-  const { root, path } = from;
-  const value = valueAt(root.value, path);
-  if (value === undefined || valueAt(root.value, to) !== undefined) return [];
-  const isRename = to.length === path.length && to.slice(0, -1).every((step, index) => step === path[index]);
-  if (isRename)
-    return [{ title: `Rename it to ${named(to)}`, changes: [{ op: 'rename', at: from, to: String(to.at(-1)) }] }];
-  const changes = [{ op: 'remove', at: from } as const, { op: 'set', at: { root, path: to }, value } as const];
-  return [{ title: `Move it to ${named(to)}`, changes }];
+  return homeOf(name, chart.version.carried);
 }
 
 /** Empty, or there to define YAML anchors. */

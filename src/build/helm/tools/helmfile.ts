@@ -1,12 +1,12 @@
 import { below, type Ref, type Source } from '../../../model/node.ts';
-import { code } from '../../../model/wording.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { originOf } from '../../../yaml/resolve.ts';
 import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../nodes.ts';
 import { combine, NOTHING, notChecked, type Output } from '../../output.ts';
 import { baseName, childOf, directoryOf, within } from '../../paths.ts';
 import { ValueLayers } from '../layers.ts';
-import { type LocalChart, namespaceIn, pinIn, type RemoteChart, UNKNOWN } from '../release.ts';
+import { OFFICIAL_CHART } from '../official/versions.ts';
+import { type LocalChart, namespaceIn, OUR_API, pinIn, type RemoteChart, UNKNOWN } from '../release.ts';
 import { outlineTemplate } from '../template-text.ts';
 import { settingNode } from '../values.ts';
 
@@ -36,11 +36,9 @@ function layersOf(workspace: Workspace, release: Ref, here: string): ValueLayers
   for (const at of itemsIn(release, 'values')) {
     const name = textIn(at);
     const template = name?.endsWith('.gotmpl') ? workspace.source(within(here, name) ?? '') : undefined;
-    const outline = template && outlineTemplate(template, () => UNKNOWN);
-    if (!name) layers.add(nodeOf(at));
-    else if (!outline) layers.addFile(here, name, at);
-    else if (outline.faithful) for (const document of outline.documents) layers.add(document);
-    else layers.addUnreadable(at, `the values file ${code(name)} is a template with logic`);
+    if (template) layers.addTemplate(template);
+    else if (name) layers.addFile(here, name, at);
+    else layers.add(nodeOf(at));
   }
   for (const setting of itemsIn(release, 'set')) {
     const key = originOf(below(setting, 'name'));
@@ -66,7 +64,7 @@ export function renderHelmfile(workspace: Workspace, source: Source): Output {
     .flatMap((root) => itemsIn(root, 'releases'))
     .filter((each) => valueIn(each, 'installed') !== false);
   if (!faithful) {
-    const isOurs = /awx-operator|(?:awx|eda)\.ansible\.com/.test(source.text);
+    const isOurs = source.text.includes(OFFICIAL_CHART) || OUR_API.test(source.text);
     return isOurs ? notChecked(source.file, 'it is a helmfile whose templates have logic') : NOTHING;
   }
   return combine(

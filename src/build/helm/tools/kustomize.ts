@@ -16,8 +16,11 @@ function chartOf(
 ): RemoteChart | LocalChart | undefined {
   const name = textIn(entry, 'name') ?? '';
   const [version, repository] = [pinIn(entry, 'version'), pinIn(entry, 'repo')];
-  // With both, what lies there is a download that was committed.
-  if (version && repository) return { name, version, repository };
+  // With both, what lies there is a download that was committed, and is taken to be unchanged.
+  if (version && repository) {
+    const download = chartHome && within(chartHome, `${name}-${version.text}/${name}/Chart.yaml`);
+    return download && workspace.has(download) ? { name, version } : { name, version, repository };
+  }
   const directory = chartHome && within(chartHome, name);
   if (directory && workspace.has(childOf(directory, 'Chart.yaml'))) return { directory };
   return repository && { name, repository };
