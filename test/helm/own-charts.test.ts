@@ -165,8 +165,22 @@ describe.skipIf(!hasHelm)('a chart with templates', () => {
       'x: true',
       'templates/awx.yaml:7',
     ],
+    [
+      'a list that toYaml turns into a string',
+      '  tolerations: |\n    {{- toYaml .Values.tolerations | nindent 4 }}',
+      'tolerations:\n  - key: a\n    operator: Exist',
+      'values.yaml:3',
+    ],
   ])('blames %s', (_, spec, values, place) => {
     expect(errors(chart(spec, values))).toEqual([`chart/${place}`]);
+  });
+
+  it('blames a value that arrives through a named template', () => {
+    const helpers = {
+      'chart/templates/_web.tpl': '{{- define "web" -}}\nweb_replicas: {{ .count | quote }}\n{{- end }}\n',
+    };
+    const files = chart('  {{- include "web" .Values.web | nindent 2 }}', 'web:\n  count: 2', helpers);
+    expect(errors(files)).toEqual(['chart/values.yaml:2']);
   });
 
   it('fixes the values file, and leaves the template alone', () => {

@@ -123,14 +123,8 @@ function comparable({ data, stringData, ...object }) {
   return { ...object, metadata: { ...object.metadata, namespace: undefined }, data: Object.fromEntries(stable) };
 }
 
-const inOrder = (objects) =>
-  objects
-    .map(comparable)
-    .sort((a, b) =>
-      `${a.kind}${a.metadata.name}${Object.keys(a.data).sort()}`.localeCompare(
-        `${b.kind}${b.metadata.name}${Object.keys(b.data).sort()}`,
-      ),
-    );
+const identity = ({ kind, metadata, data }) => `${kind} ${metadata.name} ${Object.entries(data).sort()}`;
+const inOrder = (objects) => objects.map(comparable).sort((a, b) => identity(a).localeCompare(identity(b)));
 const pods = ({ spec }) => [
   spec.replicas,
   spec.template.spec.nodeSelector,

@@ -141,6 +141,16 @@ describe('Argo CD', () => {
     );
   });
 
+  it('takes a directory with both a chart and a kustomization for kustomize', () => {
+    const files = {
+      'app.yaml': application('source: {repoURL: "https://git.example.com/gitops.git", path: awx}', 'tools'),
+      'awx/Chart.yaml': 'apiVersion: v2\nname: awx\nversion: 1.0.0\n',
+      'awx/kustomization.yaml': 'resources: [awx.yaml]\n',
+      'awx/awx.yaml': 'apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata:\n  name: awx\n',
+    };
+    expect(renderFiles(files).map(({ namespace }) => namespace)).toEqual(['tools']);
+  });
+
   it('fixes a value within the values string', () => {
     const files = {
       'app.yaml': application(

@@ -3,7 +3,8 @@ import { resolvePlain } from '../../yaml/dialect.ts';
 import { parseYaml } from '../../yaml/parse.ts';
 
 /** A Go template action. A comment or a string within it may hold braces. */
-const ACTION = /\{\{(?:-? ?\/\*[\s\S]{0,4000}?\*\/ ?-?|(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|[^"`{}]){0,4000})\}\}/g;
+const ACTION =
+  /\{\{(?:-? ?\/\*(?:(?!\/\*)[\s\S]){0,4000}?\*\/ ?-?|(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|[^"`{}]){0,4000})\}\}/g;
 /** Private-use characters, which YAML takes for plain text: a start, two digits of an index, and padding. */
 const MASK = /\uE000([\uE100-\uE4FF])([\uE100-\uE4FF])\uE001*/g;
 const DIGIT_ZERO = 0xe100;

@@ -96,8 +96,8 @@ export function findHelmBuilds(workspace: Workspace, files: readonly string[], c
   const charts = take(
     unclaimed((file) => baseName(file) === 'Chart.yaml').flatMap((file) => chartBuilds(workspace, file)),
   );
-  const bare = unclaimed((file) => /\.ya?ml$/.test(file) && !isChartFile(workspace, file)).flatMap((file) =>
-    buildOf(workspace, file, undefined, () => renderBareValues(workspace, file)),
+  const bare = unclaimed((file) => /\.ya?ml$/.test(file) && !isHelmfile(file) && !isChartFile(workspace, file)).flatMap(
+    (file) => buildOf(workspace, file, undefined, () => renderBareValues(workspace, file)),
   );
   // A chart that another one includes is not deployed on its own.
   return [...helmfiles, ...charts.filter(({ file }) => !taken.has(file)), ...bare];

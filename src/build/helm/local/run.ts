@@ -34,6 +34,11 @@ export type HelmResult =
   | { readonly status: 'failed'; readonly message: string }
   | { readonly status: 'no helm' };
 
+/** Helm's error, without the warnings before it. Its start says all that is needed. */
+function errorIn(stderr: string): string {
+  return stderr.slice(Math.max(0, stderr.search(/^Error: /m))).slice(0, 2000);
+}
+
 function writeChart(directory: string, files: ReadonlyMap<string, string>): void {
   for (const [path, text] of files) {
     // Git can store such a name, though no checkout makes one.
@@ -83,7 +88,7 @@ export function runHelm({ label, files, values, name, namespace }: HelmRun): Hel
         ? error
         : new InputError(`${label}: rendering it passes Helm's limits of 1 GiB of memory and 16 MiB of output`);
     }
-    return status === 0 ? { status: 'rendered', text: stdout } : { status: 'failed', message: stderr };
+    return status === 0 ? { status: 'rendered', text: stdout } : { status: 'failed', message: errorIn(stderr) };
   } finally {
     rmSync(home, { recursive: true, force: true });
   }

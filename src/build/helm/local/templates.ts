@@ -18,7 +18,7 @@ import type { Scope } from './scopes.ts';
 import { Tracer } from './trace.ts';
 
 /** Functions whose result differs from run to run. */
-const RANDOM = /\{\{[^}]*\b(?:rand[A-Z]\w*|gen[A-Z]\w*|uuidv4|now|htpasswd|bcrypt|shuffle|encryptAES)\b/;
+const RANDOM = /\{\{[^{}]*\b(?:rand[A-Z]\w*|gen[A-Z]\w*|uuidv4|now|htpasswd|bcrypt|shuffle|encryptAES)\b/;
 const VALID_NAME = /^[a-z\d](?:[a-z\d-]{0,51}[a-z\d])?$/;
 /** Stands in for a namespace that the repository does not show. */
 const SOME_NAMESPACE = 'unknown-release-namespace';
@@ -118,7 +118,7 @@ export function renderTemplates(
     const { documents, error } = parse(text);
     if (error || !template)
       return notChecked(template?.source.file ?? chartFile, 'what Helm renders from it cannot be read');
-    const tracer = tracers.get(templateName) ?? new Tracer(template.source, template.scope.values);
+    const tracer = tracers.get(templateName) ?? new Tracer(template.source, template.scope);
     tracers.set(templateName, tracer);
     const others = again && parse(again[index]?.text ?? '').documents;
     const traced = documents.map((document, at) => {

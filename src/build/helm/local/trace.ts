@@ -9,7 +9,10 @@ import {
   scalarNode,
 } from '../../../model/node.ts';
 import { isList, isMap, type Path, type Value } from '../../../model/value.ts';
+import { parseEmbedded } from '../../../yaml/parse.ts';
+import { baseName } from '../../paths.ts';
 import { outlineTemplate, type TemplateOutline } from '../template-text.ts';
+import type { Scope } from './scopes.ts';
 
 /** One place in the values. */
 interface Candidate extends Entry {
@@ -73,11 +76,15 @@ export class Tracer {
   private readonly byValue = new Map<string, Candidate[]>();
   private readonly confidential: Node[] = [];
   private readonly outline: TemplateOutline;
+  /** The template with the named templates that it may include. */
+  private readonly context: string;
 
   constructor(
     private readonly template: Source,
-    values: MapNode | undefined,
+    { chart, values }: Scope,
   ) {
+    const helpers = chart.templates.filter(({ file }) => baseName(file).startsWith('_'));
+    this.context = [template, ...helpers].map(({ text }) => text).join('\n');
     this.outline = outlineTemplate(template, (action) => action);
     if (values) this.index(values, []);
   }
@@ -113,13 +120,13 @@ export class Tracer {
   private candidateFor(output: Node, path: Path, { outline, text }: Place): Candidate | undefined {
     const isTelling = output.type !== 'scalar' && Object.keys(output.value).length > 0;
     // `.`, `$x` and `include` take their value from further up or from another file.
-    const isIndirect = /\{\{[^}]*(?:\s\.[\s}]|\$\w+[\s}|]|include )/.test(text);
+    const isIndirect = /\{\{[^{}]*(?:\s\.[\s}]|\$\w+[\s}|]|include )/.test(text);
     const score = (candidate: Candidate): number => {
       const sameKey = !outline && candidate.path.at(-1) === path.at(-1);
       const named = sameKey ? candidate.path.slice(0, -1) : candidate.path;
       const evidence =
         8 * Math.max(mentioned(candidate.path, text), mentioned(named, text)) +
-        (sameKey || isIndirect || isTelling ? mentioned(named, this.template.text) : 0) +
+        (sameKey || isIndirect || isTelling ? mentioned(named, this.context) : 0) +
         (isTelling ? 1 : 0);
       const sameItem = candidate.path.findLast(Number.isInteger) === path.findLast(Number.isInteger);
       return evidence && evidence + (sameItem ? 0.5 : 0) + (sameKey ? 0.25 : 0);
@@ -129,10 +136,19 @@ export class Tracer {
     return first?.score && first.score !== second?.score ? first.each : undefined;
   }
 
+  /** Many fields of the resources are strings of YAML, which charts fill with `toYaml`. */
+  private serialized(output: Node, path: Path, place: Place): Candidate | undefined {
+    const holdsYaml = output.type === 'scalar' && String(output.value).includes(': ') && place.text.includes('toYaml');
+    const inner = holdsYaml ? parseEmbedded(output, 'kubectl').documents[0] : undefined;
+    return inner && this.candidateFor(inner, path, place);
+  }
+
   private visit(output: Node, path: Path, place: Place): { node: Node; key?: Origin } {
     const { outline, origin } = place;
     const isSpelledOut = outline?.type === output.type && (output.type !== 'scalar' || outline.value === output.value);
-    const candidate = isSpelledOut ? undefined : this.candidateFor(output, path, place);
+    const candidate = isSpelledOut
+      ? undefined
+      : (this.candidateFor(output, path, place) ?? this.serialized(output, path, place));
     if (candidate) return { node: withOriginsOf(candidate.node, output), key: candidate.key };
     if (output.type === 'scalar') {
       const secret = this.confidential.find(({ value }) => String(output.value).includes(String(value)));

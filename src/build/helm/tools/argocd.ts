@@ -7,6 +7,7 @@ import { code } from '../../../model/wording.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { originOf } from '../../../yaml/resolve.ts';
 import { wholeOf } from '../../../yaml/source.ts';
+import { kustomizationIn } from '../../kustomize/kustomization.ts';
 import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../nodes.ts';
 import type { Output } from '../../output.ts';
 import { baseName, childOf, fromRoot, within } from '../../paths.ts';
@@ -25,7 +26,12 @@ function chartOf(workspace: Workspace, source: Ref): RemoteChart | LocalChart | 
   if (OFFICIAL_GIT.test(url)) return { name: OFFICIAL_CHART, version };
   const path = textIn(source, 'path');
   const directory = path && fromRoot(path);
-  return directory && workspace.has(childOf(directory, 'Chart.yaml')) ? { directory } : undefined;
+  if (!directory || !workspace.has(childOf(directory, 'Chart.yaml'))) return undefined;
+  // Options for another tool choose that tool. Without any, a kustomization wins over a chart.
+  const isOtherTool =
+    ['directory', 'kustomize'].some((tool) => valueIn(source, tool) !== undefined) ||
+    kustomizationIn(workspace, directory) !== undefined;
+  return isOtherTool && valueIn(source, 'helm') === undefined ? undefined : { directory };
 }
 
 /** Where a value file or file parameter starts from. Undefined if it lies within a chart that is not here. */
