@@ -3,8 +3,6 @@ import { listAt, stringAt, type ValueMap } from '../../src/model/value.ts';
 
 export interface Facts extends Shape<Facts> {}
 
-const INT32 = { minimum: -(2 ** 31), maximum: 2 ** 31 - 1 };
-
 const KEPT = ['type', 'enum', 'minimum', 'maximum', 'maxLength', 'pattern', 'default', 'required'];
 const PARTS = ['properties', 'additionalProperties', 'items'];
 /** Translated below, or of no account to validation. */
@@ -16,7 +14,6 @@ export function factsOf(schema: ValueMap): Facts {
   if (strange) throw new Error(`the catalogue cannot hold the schema keyword ${strange}`);
   const rules = listAt(schema, ['x-kubernetes-validations']).map((entry) => stringAt(entry, ['rule']) ?? '');
   const shape: Shape<ValueMap> = {
-    ...(schema.format === 'int32' && INT32),
     ...Object.fromEntries([...KEPT, ...PARTS].filter((key) => key in schema).map((key) => [key, schema[key]])),
     ...(schema['x-kubernetes-int-or-string'] === true && { type: ['integer', 'string'] }),
     ...(schema['x-kubernetes-preserve-unknown-fields'] === true && { keepsUnknown: true }),

@@ -1,6 +1,7 @@
-import { isScalar, parseDocument, stringify, visit } from 'yaml';
+import { isDeepStrictEqual } from 'node:util';
+import { isCollection, isScalar, parse, parseDocument, stringify, visit } from 'yaml';
 import type { Ref } from '../model/node.ts';
-import { isMap, type Value } from '../model/value.ts';
+import { isList, isMap, type Value } from '../model/value.ts';
 import { isAlwaysString } from '../yaml/dialect.ts';
 import { spellingOf } from '../yaml/resolve.ts';
 
@@ -19,7 +20,7 @@ const TEXT_KEYS = new Set(['name', 'key', 'value', 'values', 'matchLabels', 'sub
 function inBlockStyle(text: string, shape: 'map' | 'list'): string | undefined {
   // The failsafe schema leaves each scalar as it is spelled.
   const document = parseDocument(text, { schema: 'failsafe' });
-  let complete = document.errors.length === 0;
+  let complete = document.errors.length === 0 && isCollection(document.contents);
   visit(document, {
     Alias: () => {
       complete = false;
@@ -38,15 +39,20 @@ function inBlockStyle(text: string, shape: 'map' | 'list'): string | undefined {
   return complete ? document.toString({ lineWidth: 0 }) : undefined;
 }
 
+/** A value's keys and nesting, without its scalars. */
+function outline(value: unknown): unknown {
+  if (isList(value)) return value.map(outline);
+  return isMap(value) && new Map(Object.entries(value).map(([key, item]) => [key, outline(item)]));
+}
+
 /** A map or a list as the YAML text that a string field wants, with its comments and its spelling. */
 export function asYamlText(at: Ref, value: Value, shape: 'map' | 'list'): string {
-  const spelling = spellingOf(at) ?? '';
-  const spelled = parseDocument(spelling, { schema: 'failsafe' });
-  const keysOf = (map: unknown): string => (isMap(map) ? Object.keys(map).sort().join() : '');
-  // A map that patches have added to is not all in one place.
-  const text = inBlockStyle(spelling, shape);
-  if (text && keysOf(spelled.toJS()) === keysOf(value)) return text;
-  return plainYamlText(value, shape);
+  const text = inBlockStyle(spellingOf(at) ?? '', shape);
+  // A value that a tool generated, or that patches added to, is not all spelled in one place.
+  const isWhole =
+    text !== undefined &&
+    isDeepStrictEqual(outline(parse(text, { schema: 'failsafe', logLevel: 'error' })), outline(value));
+  return isWhole ? text : plainYamlText(value, shape);
 }
 
 export function plainYamlText(value: Value, shape: 'map' | 'list'): string {

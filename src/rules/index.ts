@@ -3,7 +3,6 @@ import { brokenBuild } from './broken-build.ts';
 import { BUILD_RULES } from './build/index.ts';
 import { CHANGE_RULES } from './change/index.ts';
 import { CLUSTER_RULES } from './cluster/index.ts';
-import { EDA_RULES } from './eda/index.ts';
 import { HELM_RULES } from './helm/index.ts';
 import { KNOWN_RULES } from './known/index.ts';
 import { OBJECTS_RULES } from './objects/index.ts';
@@ -18,7 +17,6 @@ export const RULES: readonly Rule[] = [
   ...HELM_RULES,
   ...SCHEMA_RULES,
   ...OPERATOR_RULES,
-  ...EDA_RULES,
   ...OBJECTS_RULES,
   ...PYTHON_RULES,
   ...KNOWN_RULES,

@@ -1,7 +1,6 @@
 // A component is a map in the spec, such as `api` or `database`, that sizes and places one workload.
 import { isMap, mapAt, type ValueMap } from '../../model/value.ts';
-import { Field } from '../toolkit/field.ts';
-import { bare, type Draft, type DraftMap, fix, repr, setTo, structure } from '../toolkit/index.ts';
+import { bare, type Draft, type DraftMap, type Field, fix, repr, setTo, structure } from '../toolkit/index.ts';
 import type { Instance } from './instance.ts';
 import { BUGS } from './releases.ts';
 import { reportRewritten, rewrittenEntries, usableAmounts, usableSelector } from './rewritten-keys.ts';
@@ -18,7 +17,7 @@ export function resourcesOf(component: Field, requests: ValueMap | undefined): D
   if (!given.defined) return requests && { requests };
   const usable = { ...mapAt(given.peek, []) };
   for (const side of ['requests', 'limits']) if (usable[side]) usable[side] = usableAmounts(given.get(side)).peek;
-  return repr(new Field(given.run, given.ref, usable).over(requests ? { requests } : {}));
+  return repr(given.holding(usable).over(requests ? { requests } : {}));
 }
 
 export function replicasOf({ isIdle }: Instance, component: Field, { replicas }: Sizing): Draft {

@@ -9,7 +9,7 @@ import { EDA_ROLE, Instance } from './instance.ts';
 import { Pods } from './pods.ts';
 import { emitPostgres } from './postgres.ts';
 import { emitRedis } from './redis.ts';
-import { adminPassword, encryptionKey } from './secrets.ts';
+import { adminAccount, encryptionKey } from './secrets.ts';
 import { emitApi, emitEventStreams } from './servers.ts';
 import { emitSettings } from './settings.ts';
 import { emitUi } from './ui.ts';
@@ -26,7 +26,7 @@ export function renderEda(installation: Installation, admission: Admission, clus
   if (database.isManaged) emitPostgres(eda, database);
   const events = eventDatabases(eda, database);
   const key = encryptionKey(eda);
-  adminPassword(eda);
+  adminAccount(eda);
   const pods = new Pods(eda, database, key, emitSettings(eda));
   emitApi(pods, events);
   emitWorker(pods, 'default');

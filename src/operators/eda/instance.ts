@@ -5,6 +5,10 @@ import { snakeCase } from './snake-case.ts';
 
 export const EDA_ROLE: Role = {
   renameKey: snakeCase,
+  // The tasks ask whether these are defined, to which Ansible 2.15 says no where 2.9 failed.
+  dropsOnUndefinedName: (field, release) =>
+    behavioursOf(release).laterAnsible &&
+    /^(?:extra_settings|automation_server_ssl_verify|image(?:_web)?|postgres_image|\w*worker)$/.test(field),
   variables:
     /^(?:combined_|eda_|event_|api_|websocket_|gunicorn_|route_|is_)|_proxy$|^(?:deployment_type|kind|media_dir|static_path|supported_pg_version|managed_database|pg_config|this_eda|admin_password|bundle_ca_crt|client_request_timeout)$/,
   defaults: {
@@ -19,7 +23,7 @@ export const EDA_ROLE: Role = {
     service_annotations: '',
     service_account_annotations: '',
     loadbalancer_protocol: 'http',
-    loadbalancer_port: '80',
+    loadbalancer_port: 80,
     hostname: '',
     ingress_type: 'none',
     ingress_api_version: 'networking.k8s.io/v1',

@@ -26,6 +26,8 @@ export const behavioursOf = behavioursBy({
   richContainers: MAIN,
   /** `default_worker` and `activation_worker` win over `worker`, which no longer has defaults. */
   specificWorkersWin: MAIN,
+  /** Ansible 2.15 or later, and not 2.9. */
+  laterAnsible: MAIN,
   affinity: MAIN,
   idling: MAIN,
 });

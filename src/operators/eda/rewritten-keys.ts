@@ -1,7 +1,7 @@
 // The operator rewrites every key of the spec to snake case, also those that belong to Kubernetes or to the user.
 import { QUALIFIED_NAME } from '../../kubernetes/names.ts';
 import { code } from '../../model/wording.ts';
-import { Field } from '../toolkit/field.ts';
+import type { Field } from '../toolkit/index.ts';
 import { snakeCase } from './snake-case.ts';
 
 const REWRITES = 'The EDA operator rewrites every key of the spec to snake case';
@@ -36,13 +36,8 @@ function withoutBrokenKeys(map: Field, accepts: (key: string) => boolean, advice
       broken.add(key);
     }
   }
-  return broken.size
-    ? new Field(
-        map.run,
-        map.ref,
-        Object.fromEntries(map.entries().flatMap(([key, entry]) => (broken.has(key) ? [] : [[key, entry.peek]]))),
-      )
-    : map;
+  const kept = map.entries().filter(([key]) => !broken.has(key));
+  return map.holding(Object.fromEntries(kept.map(([key, entry]) => [key, entry.peek])));
 }
 
 const isLabel = (key: string): boolean => !QUALIFIED_NAME.flaw(key);

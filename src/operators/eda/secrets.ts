@@ -39,6 +39,8 @@ export function encryptionKey(eda: Instance): Source {
   return oneKeySecret(eda, 'db_fields_encryption_secret', '-db-fields-encryption-secret', 'secret_key');
 }
 
-export function adminPassword(eda: Instance): void {
+export function adminAccount(eda: Instance): void {
+  // These go into the command that creates the account.
+  for (const name of ['admin_user', 'admin_email']) eda.run.noteUse(eda.run.field(name).ref);
   oneKeySecret(eda, 'admin_password_secret', '-admin-password', 'password');
 }

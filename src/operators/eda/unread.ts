@@ -1,99 +1,69 @@
-// Finds the fields that are set and that rendering never read.
-import { isDeepStrictEqual } from 'node:util';
+// Says why a field that is set was never read while rendering.
 import { fieldsOf } from '../../catalogue/index.ts';
-import { isMap, valueAt } from '../../model/value.ts';
-import type { Field } from '../toolkit/index.ts';
+import { isMap } from '../../model/value.ts';
+import { code } from '../../model/wording.ts';
+import { type Disuse, type Field, reportUnusedFields } from '../toolkit/index.ts';
 import type { Database } from './databases.ts';
 import type { Instance } from './instance.ts';
 
-/** These steer the run, or EDA's first start, and show in no object. */
+/** These steer the operator's own steps and show in no object, or are on by default. */
 const ACTS_ELSEWHERE =
-  /^(?:no_log|admin_user|admin_email|kind|api_version|deployment_type|pg_dump_suffix|postgres_label_selector)$/;
+  /^(?:no_log|set_self_labels|kind|api_version|deployment_type|pg_dump_suffix|postgres_label_selector|event_stream\.mtls)$/;
 
-interface Reason {
-  /** Matches a field's path, joined by dots. The first reason that matches and applies is given. */
-  readonly fields: RegExp;
-  applies?(eda: Instance, database: Database): boolean;
-  /** Follows "has no effect". */
-  readonly because: string;
-  /** The field that decides it. */
-  readonly decidedBy?: string;
-}
-
-const NEVER_READ = ': the CRD accepts it, and the operator never reads it. Remove it.';
-
-const REASONS: readonly Reason[] = [
-  {
-    fields: /^redis/,
-    applies: ({ does }) => !does.redisQueue,
-    because: ', because this release runs no Redis. Remove it.',
-  },
-  {
-    fields: /^(?:ui(?:\.|$)|service_type|nodeport_|loadbalancer_)/,
-    applies: ({ hasUi }) => !hasUi,
-    because: ', because it configures the UI, and `ui_disabled` turns that off.',
-    decidedBy: 'ui_disabled',
-  },
-  {
-    fields: /^hostname$/,
-    because: ' unless `ingress_type` is `ingress`. A Route takes `route_host`.',
-    decidedBy: 'ingress_type',
-  },
-  { fields: /^ingress_/, because: ' unless `ingress_type` is `ingress`.', decidedBy: 'ingress_type' },
-  { fields: /^route_/, because: ' unless `ingress_type` is `route`.', decidedBy: 'ingress_type' },
-  { fields: /^nodeport_/, because: ' unless `service_type` is `NodePort`.', decidedBy: 'service_type' },
-  { fields: /^loadbalancer_/, because: ' unless `service_type` is `LoadBalancer`.', decidedBy: 'service_type' },
-  { fields: /^database\.postgres_ssl_mode$/, because: NEVER_READ },
-  {
-    fields: /^(?:database|postgres_image)/,
-    applies: (_, { isManaged }) => !isManaged,
-    because: ', because the database is external: its Secret does not say `type: managed`.',
-  },
-  { fields: /^database_(?:name|username)$/, because: ', because the database Secret already gives it.' },
-  {
-    fields: /^database\.postgres_(?:data_volume_init|init_container_commands)$/,
-    applies: ({ run }) => run.cluster.platform === 'openshift',
-    because: ' on OpenShift, where the operator leaves the init container out.',
-  },
-  { fields: /^database\.postgres_init_container_commands$/, because: ' unless `postgres_data_volume_init` is true.' },
-  {
-    fields: /^event_stream\.(?:prefix|mtls)$/,
-    because: ' unless `public_base_url` is set.',
-    decidedBy: 'public_base_url',
-  },
+/** Fields that apply only when another has a certain value. */
+const SWITCHES: readonly (readonly [RegExp, string, string])[] = [
+  [/^(?:hostname$|ingress_)/, 'ingress_type', 'ingress'],
+  [/^route_/, 'ingress_type', 'route'],
+  [/^nodeport_/, 'service_type', 'NodePort'],
+  [/^loadbalancer_/, 'service_type', 'LoadBalancer'],
 ];
 
-/** Writing out a default, or leaving a field empty, asks for nothing. */
-function asksForSomething(field: Field, path: string): boolean {
-  const { peek, run } = field;
-  const fallback = path === 'event_stream.mtls' ? true : valueAt(run.role.defaults, [path]);
-  if (fallback !== undefined) return String(peek).toLowerCase() !== String(fallback).toLowerCase() && peek !== '';
-  return ![false, null, '', [], {}].some((empty) => isDeepStrictEqual(peek, empty));
+function ofDatabase({ run }: Instance, database: Database, path: string): Disuse | undefined {
+  if (!database.isCertain) return undefined;
+  const restsOn = [database.name];
+  if (!database.isManaged) {
+    const because = `Secret ${code(database.name.text)} lacks \`type: managed\`, so the operator runs no PostgreSQL of its own. Remove what is not needed.`;
+    return { because, restsOn };
+  }
+  if (path.startsWith('database_')) return { because: 'the database Secret gives the name and the user.', restsOn };
+  if (run.cluster.platform === 'openshift')
+    return { because: 'the operator leaves that init container out on OpenShift.' };
+  return { because: 'the init container runs only with `postgres_data_volume_init: true`.' };
 }
 
-function report(eda: Instance, database: Database, field: Field, path: string): void {
-  const { run } = eda;
-  // The repository does not show whether the operator runs the database.
-  if (/^(?:database|postgres_image)/.test(path) && !database.isCertain) return;
-  if (!field.written || !asksForSomething(field, path)) return;
-  const reason = REASONS.find(({ fields, applies }) => fields.test(path) && (applies?.(eda, database) ?? true));
-  const decider = reason?.decidedBy ? run.field(reason.decidedBy) : undefined;
-  if (decider?.unknown) return;
-  const message = `With operator ${run.release}, ${field.label} has no effect${reason?.because ?? NEVER_READ}`;
-  run.report('ignored-field', { ...field.ref, key: true }, message, { restsOn: decider && [decider] });
+function explain(eda: Instance, database: Database, path: string): Disuse | undefined {
+  const { run, does, hasUi } = eda;
+  if (ACTS_ELSEWHERE.test(path)) return undefined;
+  if (path.startsWith('redis') && !does.redisQueue)
+    return { because: 'this release runs no Redis. Remove what is not needed.' };
+  if (!hasUi && /^(?:ui$|service_type|nodeport_|loadbalancer_)/.test(path)) {
+    return { because: '`ui_disabled` turns off the UI and its Service.', restsOn: [run.field('ui_disabled')] };
+  }
+  const [, name, wanted] = SWITCHES.find(([fields]) => fields.test(path)) ?? [];
+  if (name) {
+    const because = `the operator reads such fields only with ${code(`${name}: ${wanted}`)}. Set that, or remove what is not needed.`;
+    return { because, restsOn: [run.field(name)] };
+  }
+  if (path === 'event_stream.prefix') {
+    return { because: 'it is only added to `public_base_url`. Set that too.', restsOn: [run.field('public_base_url')] };
+  }
+  if (/^(?:database|postgres_image)/.test(path) && !/ssl_mode|keep_pvc/.test(path))
+    return ofDatabase(eda, database, path);
+  return { because: `operator ${run.release} accepts such fields and never reads them. Remove what is not needed.` };
 }
 
 export function reportUnread(eda: Instance, database: Database): void {
   const { run } = eda;
   const declared = fieldsOf('EDA', run.installation.release.crdVersion) ?? [];
-  for (const [name, field] of run.writtenFields()) {
+  const fields = run.writtenFields().flatMap(([name, field]): [string, Field][] => {
     // A field that the CRD lacks has a finding already.
-    if (ACTS_ELSEWHERE.test(name) || !declared.includes(String(field.ref.path[1]))) continue;
-    if (!run.isUsed(field)) report(eda, database, field, name);
-    else if (isMap(field.peek)) {
-      for (const key of Object.keys(field.peek)) {
-        if (!run.isUsed(field.get(key))) report(eda, database, field.get(key), `${name}.${key}`);
-      }
-    }
-  }
+    if (!declared.includes(String(field.ref.path[1]))) return [];
+    if (!isMap(field.peek) || !run.isUsed(field)) return [[name, field]];
+    return Object.keys(field.peek).map((key) => [`${name}.${key}`, field.get(key)]);
+  });
+  reportUnusedFields(
+    run,
+    (path) => explain(eda, database, path),
+    fields.filter(([, field]) => field.written),
+  );
 }
