@@ -102,6 +102,11 @@ export class Screening {
     if (!isList(value)) return isPlaceholder(value) || (this.isTemplate && hasTemplateMarks(value));
     // To YAML, `[podcount]` is a list. With a dot or among the allowed words, it is more likely a real value.
     const spelling = spellingOf({ root: this.root, path }) ?? '';
-    return isPlaceholder(spelling) && !spelling.includes('.') && !schema.enum?.includes(value[0] ?? null);
+    return (
+      typeof value[0] === 'string' &&
+      isPlaceholder(spelling) &&
+      !spelling.includes('.') &&
+      !schema.enum?.includes(value[0])
+    );
   }
 }
