@@ -28,10 +28,6 @@ const listIfSet = (field: Field): Draft => (field.truthy ? repr(field) : undefin
 const developmentFlag = (awx: Awx): Draft =>
   awx.field('development_mode').bool && { name: 'AWX_KUBE_DEVEL', value: '1' };
 
-function container(awx: Awx, role: string, image: Field): DraftMap {
-  return { name: `${awx.name}-${role}`, image: quoted(image), imagePullPolicy: awx.pullPolicy };
-}
-
 function supervisorConfig(awx: Awx, role: string): DraftMap {
   const program = awx.has.supervisordFileNames || role === 'task' ? 'supervisord' : 'supervisor';
   return { name: 'SUPERVISOR_CONFIG_PATH', value: `/etc/${program}_${role}.conf` };
@@ -84,7 +80,9 @@ export function webContainer(awx: Awx, storage: Storage): Draft {
   const separate = has.separateDeployments;
   const seesProjects = !separate || (has.projectsInWebPod && awx.field('projects_persistence').bool);
   return {
-    ...container(awx, 'web', awx.images.awx),
+    name: `${awx.name}-web`,
+    image: quoted(awx.images.awx),
+    imagePullPolicy: awx.pullPolicy,
     command: listIfSet(awx.field('web_command')),
     args: listIfSet(awx.field('web_args').or([separate ? '/usr/bin/launch_awx_web.sh' : '/usr/bin/launch_awx.sh'])),
     ports: [{ containerPort: 8052 }, awx.passesTlsThrough && { containerPort: 8053 }],
@@ -123,7 +121,9 @@ export function taskContainer(awx: Awx, storage: Storage): Draft {
   const privileged = awx.field('task_privileged');
   const readiness = ['/usr/bin/awx-manage', has.instanceReadinessCheck ? 'check_instance_ready' : 'check'];
   return {
-    ...container(awx, 'task', awx.images.awx),
+    name: `${awx.name}-task`,
+    image: quoted(awx.images.awx),
+    imagePullPolicy: awx.pullPolicy,
     securityContext: privileged.value === true ? { privileged: privileged.linked() } : undefined,
     command: listIfSet(awx.field('task_command')),
     args: listIfSet(awx.field('task_args')),
@@ -166,7 +166,9 @@ export function executionContainer(awx: Awx, storage: Storage): Draft {
   const replaced = has.rsyslogResources && !has.rsyslogResourcesInTaskPod;
   const debuggerHost = awx.field('development_mode').bool && fieldVariable('SDB_NOTIFY_HOST', 'status.podIP');
   return {
-    ...container(awx, 'ee', awx.images.controlPlane),
+    name: `${awx.name}-ee`,
+    image: quoted(awx.images.controlPlane),
+    imagePullPolicy: awx.pullPolicy,
     args: shellScript(),
     volumeMounts: [
       ...storage.trustMounts(),
@@ -196,7 +198,9 @@ export function rsyslogContainer(awx: Awx, storage: Storage, pod: 'web' | 'task'
     if (cause) run.hits(BUGS.rsyslogMountsMisplaced, cause);
   }
   return {
-    ...container(awx, 'rsyslog', awx.images.awx),
+    name: `${awx.name}-rsyslog`,
+    image: quoted(awx.images.awx),
+    imagePullPolicy: awx.pullPolicy,
     command: listIfSet(own('command')),
     args: listIfSet(own('args').or(['/usr/bin/launch_awx_rsyslog.sh'])),
     volumeMounts: [

@@ -9,6 +9,8 @@ import type { Run } from './run.ts';
 /** Stands for what only the cluster knows. It is a placeholder to every later check. */
 export const UNKNOWN = '<unknown>';
 
+const NOWHERE: readonly Ref[] = [];
+
 function merged(defaults: Value | undefined, value: Value | undefined): Value | undefined {
   if (!isMap(defaults) || !isMap(value)) return value ?? defaults;
   const keys = Object.keys({ ...defaults, ...value });
@@ -17,6 +19,10 @@ function merged(defaults: Value | undefined, value: Value | undefined): Value | 
 
 /** A value as the operator's Ansible sees it, with the place where it is, or would be, written. */
 export class Field {
+  // Most fields are read many times in a run, so these two are worked out once.
+  private isNoted = false;
+  private writtenRefs: readonly Ref[] | undefined = undefined;
+
   constructor(
     readonly run: Run,
     readonly ref: Ref,
@@ -32,7 +38,7 @@ export class Field {
   }
 
   get written(): boolean {
-    return this.parts ? this.parts.some((part) => part.written) : this.node !== undefined;
+    return this.sources().length > 0;
   }
 
   /** For messages, such as `ingress_hosts[0].hostname` in a code span. */
@@ -43,7 +49,7 @@ export class Field {
 
   /** Reading this, or anything below, records that the field has an effect. */
   get value(): Value | undefined {
-    if (!this.parts) this.run.noteUse(this.ref);
+    this.noteUse();
     return this.peek;
   }
 
@@ -59,7 +65,8 @@ export class Field {
 
   /** `x | bool` */
   get bool(): boolean {
-    return /^(?:true|yes|on|1)$/i.test(this.text);
+    const { value } = this;
+    return value === true || (Boolean(value) && /^(?:true|yes|on|1)$/i.test(this.text));
   }
 
   /** `{{ x }}` */
@@ -103,7 +110,7 @@ export class Field {
   }
 
   /** `x | default(fallback)` */
-  or(fallback: Value): Field {
+  or(fallback: Value | undefined): Field {
     return this.peek === undefined ? this.holding(fallback) : this;
   }
 
@@ -114,9 +121,10 @@ export class Field {
 
   /** A value computed from this field, and perhaps from others. */
   derive(value: Value, ...others: readonly Field[]): Field {
-    const parts = [this, ...others].flatMap((field) => field.parts ?? field);
-    for (const part of parts) this.run.noteUse(part.ref);
-    return new Field(this.run, (parts.find((part) => part.written) ?? this).ref, value, parts);
+    // Only what is written can be blamed, or be left unused.
+    const parts = [this, ...others].filter((field) => field.written);
+    for (const part of parts) part.noteUse();
+    return new Field(this.run, (parts[0] ?? this).ref, value, parts);
   }
 
   /** Puts the value, or what it is read as, into a draft. */
@@ -126,12 +134,19 @@ export class Field {
 
   /** Blames a whole part of a draft on this field, such as a volume that it brings about. */
   causes(draft: Draft, verbatim = false): Linked {
-    this.run.noteUse(this.ref);
+    this.noteUse();
     return new Linked(draft, this.sources(), verbatim, false);
   }
 
-  private sources(): Ref[] {
-    return (this.parts ?? [this]).filter((part) => part.written).map((part) => part.ref);
+  private noteUse(): void {
+    if (!this.isNoted && !this.parts && this.written) this.run.noteUse(this.ref);
+    this.isNoted = true;
+  }
+
+  private sources(): readonly Ref[] {
+    if (this.parts?.length) this.writtenRefs ??= this.parts.flatMap((part) => part.sources());
+    this.writtenRefs ??= !this.parts && this.node ? [this.ref] : NOWHERE;
+    return this.writtenRefs;
   }
 
   private writtenAs(step: string | number): string | number {

@@ -5,12 +5,12 @@ import type { Ref } from '../../model/node.ts';
 import type { Change, Fix, RaisedProblem, Severity } from '../../model/problem.ts';
 import { inRange } from '../../model/releases.ts';
 import type { Admission, PythonStatement, RenderedObject, Rendering } from '../../model/rendering.ts';
-import { isList, isMap, stringAt, type Value, type ValueMap, valueAt } from '../../model/value.ts';
+import { isList, isMap, type Path, startsWith, stringAt, type Value, type ValueMap } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { describeBug, type ReleaseBug } from './behaviours.ts';
 import { type DraftMap, finish } from './draft.ts';
 import { Field, UNKNOWN } from './field.ts';
-import { expandField } from './jinja/variables.ts';
+import { expandField, holdsExpression } from './jinja/variables.ts';
 import type { OperatorRule } from './rule-ids.ts';
 
 /** What an operator's Ansible role brings to a run. */
@@ -57,7 +57,8 @@ export class Run {
   readonly python: PythonStatement[] = [];
   private readonly spec: Field;
   private readonly fields = new Map<string, Field>();
-  private readonly used: Ref[] = [];
+  /** The paths that have been read, by top-level field. */
+  private readonly used = new Map<unknown, Path[]>();
   private readonly objects: RenderedObject[] = [];
   private readonly problems = new Map<string, RaisedProblem>();
   private readonly finalSteps: (() => void)[] = [];
@@ -83,12 +84,12 @@ export class Run {
     let field = this.fields.get(name);
     if (!field) {
       field = this.spec.get(name);
-      if (field.peek !== undefined) {
+      if (holdsExpression(field.peek)) {
         // An expression that leads back to its own field finds this, and ends.
         this.fields.set(name, field.holding(UNKNOWN));
         field = expandField(field, this.role.dropsOnUndefinedName?.(name, this.release) ?? false);
       }
-      if (field.peek === undefined) field = field.holding(valueAt(this.role.defaults, [name]));
+      if (Object.hasOwn(this.role.defaults, name)) field = field.or(this.role.defaults[name]);
       this.fields.set(name, field);
     }
     return field;
@@ -104,15 +105,17 @@ export class Run {
     return new Field(this, { root: this.resource.ref.root, path: ['metadata', 'name'] }, value, []);
   }
 
-  noteUse(ref: Ref): void {
-    this.used.push(ref);
+  noteUse({ root, path }: Ref): void {
+    if (root !== this.spec.ref.root || path[0] !== 'spec') return;
+    const paths = this.used.get(path[1]);
+    if (paths) paths.push(path);
+    else this.used.set(path[1], [path]);
   }
 
   /** Whether the field, something within it, or something around it has been read. */
   isUsed({ ref }: Field): boolean {
-    return this.used.some(
-      ({ root, path }) =>
-        root === ref.root && path.every((step, index) => index >= ref.path.length || step === ref.path[index]),
+    return (
+      this.used.get(ref.path[1])?.some((path) => startsWith(path, ref.path) || startsWith(ref.path, path)) ?? false
     );
   }
 

@@ -24,6 +24,8 @@ function someText(value: Value | undefined, test: (text: string) => boolean): bo
 const hasMarks = (text: string): boolean => /\{[{%#]/.test(text);
 const isWholeExpression = (text: string): boolean => /^\s*\{\{[^{}]*\}\}\s*$/.test(text) && isPlaceholder(text);
 
+export const holdsExpression = (value: Value | undefined): boolean => someText(value, hasMarks);
+
 function variable(run: Run, name: string): Result {
   if (name === 'ansible_operator_meta') return { name: run.name, namespace: run.namespace ?? UNKNOWN };
   const field = run.field(name);
@@ -82,7 +84,6 @@ function expanded(field: Field, faults: Fault[]): Value {
 
 /** The field with every `{{ }}` in it expanded, as Ansible does when a task reads it. */
 export function expandField(field: Field, dropsOnUndefinedName: boolean): Field {
-  if (!someText(field.peek, hasMarks)) return field;
   const { run } = field;
   const faults: Fault[] = [];
   const value = expanded(field, faults);
