@@ -8,7 +8,7 @@ const SEVERITIES: readonly Severity[] = ['error', 'warning', 'notice'];
 const MAX_NAMED_INSTALLATIONS = 3;
 
 /** The verdict in a few words, such as "1 error and 2 warnings". */
-export function headline({ findings, installations, notChecked }: Review): string {
+export function headline({ findings, installations, notChecked, waived }: Review): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count ? [counted(count, severity)] : [];
@@ -17,7 +17,11 @@ export function headline({ findings, installations, notChecked }: Review): strin
   const clean = installations.length
     ? `No ${installations.some(({ change }) => change) ? 'new ' : ''}findings in ${counted(installations.length, 'resource')}`
     : 'No AWX or EDA resource to review';
-  return `${listed(counts) || clean}${unchecked ? `; ${counted(unchecked, 'file')} not fully checked` : ''}`;
+  return [
+    listed(counts) || clean,
+    ...(waived.length ? [`${waived.length} waived`] : []),
+    ...(unchecked ? [`${counted(unchecked, 'file')} not fully checked`] : []),
+  ].join('; ');
 }
 
 /** Which release was used, and how that is known. */
