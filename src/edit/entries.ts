@@ -39,6 +39,6 @@ export function removeEntry(slot: Slot): Splice[] | undefined {
   return previous ? cut(endOf(previous), end) : cut(start, end, slot.inFlow ? '' : slot.key ? '{}' : '[]');
 }
 
-export function renameKey({ key }: Slot, name: string): Splice[] | undefined {
-  return key && [{ ...key, text: formatScalar(name, /^["']/.exec(key.source.text.charAt(key.start))?.[0]) }];
+export function renameKey({ key, inFlow }: Slot, name: string): Splice[] | undefined {
+  return key && [{ ...key, text: formatScalar(name, /^["']/.exec(key.source.text.charAt(key.start))?.[0], inFlow) }];
 }

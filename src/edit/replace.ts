@@ -20,7 +20,7 @@ function spell(slot: Slot, value: Value): Spelling {
   const wasLiteral = isBlockScalar(node) && source.text[start] === '|';
   const fitsBlock = typeof value === 'string' && /^\S/.test(value) && !/\n\n$|[^\P{Cc}\n\t]/u.test(value);
   if (inFlow || !fitsBlock || !(wasLiteral || value.includes('\n'))) {
-    return { head: formatScalar(value, /^["']/.exec(source.text.charAt(start))?.[0]) };
+    return { head: formatScalar(value, /^["']/.exec(source.text.charAt(start))?.[0], inFlow) };
   }
   const ending = value.endsWith('\n');
   const keepsHeader = wasLiteral && String(node.value).endsWith('\n') === ending;

@@ -2,12 +2,18 @@ import { isList, isMap, type Value } from './value.ts';
 
 /** `${X}`, `<path:...>`, `<SOME_NAME>` and `ENC[...]`, anywhere in a text. */
 const EMBEDDED = /\$\{[A-Za-z_][^{}\n]*\}|\$[A-Z][A-Z0-9_]+\b|<path:[^<>\n]+>|<[A-Za-z][\w -]*>|\bENC\[/;
-/** `$x`, `{{ x }}` and `[x]` stand for a value only when they are all of it. */
-const WHOLE = /^\s*(?:\$[A-Za-z_]\w*|\{\{(?!\s*ansible_operator_meta\b)[^{}]*\}\}|\[[A-Za-z_][\w.-]*\])\s*$/;
+/** `$x` and `{{ x }}` stand for a value only when they are all of it. */
+const WHOLE = /^\s*(?:\$[A-Za-z_]\w*|\{\{(?!\s*ansible_operator_meta\b)[^{}]*\}\})\s*$/;
+/** `[x]`, alone or as part of a name. */
+const BRACKETED = /^[\w.-]*(?:\[[A-Za-z_][\w.-]*\][\w.-]*)+$/;
 
 /** Whether something fills in or decrypts this text before it is applied, so that its real value is unknown. */
 export function isPlaceholder(value: Value | undefined): boolean {
-  return typeof value === 'string' && (EMBEDDED.test(value) || WHOLE.test(value));
+  return (
+    typeof value === 'string' &&
+    /[$<[{]/.test(value) &&
+    (EMBEDDED.test(value) || WHOLE.test(value) || BRACKETED.test(value))
+  );
 }
 
 /** Whether `{{ }}` or `{% %}` occurs. Only in a file that no build lists does that make the value a placeholder. */

@@ -77,7 +77,7 @@ export function credentialsIn(root: Node): Credentials {
         for (const scalar of found ?? []) whole.add(scalar);
         if (!found) visit(entry.node, /^(?:secretGenerator|customSecrets|template)$/.test(key) ? key : within);
       }
-    } else if (node.origin.source.confidential && !root.origin.source.confidential) whole.add(node);
+    } else if (node.origin.source.confidential) whole.add(node);
     else if (typeof node.value === 'string' && HINT.test(node.value)) {
       const yaml = /:\s/.test(node.value) ? parseEmbedded(node, 'kubectl') : undefined;
       const inYaml = yaml?.error ? spansInBrokenYaml(node.value) : (yaml?.documents.flatMap(spansInNode) ?? []);

@@ -1,6 +1,8 @@
-import type { Origin, Source } from '../model/node.ts';
+import type { Origin, Ref, Source } from '../model/node.ts';
 import type { Finding, Location, Patch } from '../model/review.ts';
+import { stringAt } from '../model/value.ts';
 import { CODE_SPAN, code, REDACTED, withoutUserInfo } from '../model/wording.ts';
+import { resolve } from '../yaml/resolve.ts';
 import { inFile, offsetOfLine } from '../yaml/source.ts';
 import { credentialSpans, type Span } from './credentials.ts';
 import { masked } from './mask.ts';
@@ -19,10 +21,16 @@ export function isConfidential({ source }: Origin): boolean {
   return source.confidential === true || (source.host !== undefined && isConfidential(source.host));
 }
 
+/** Whether a comment on these lines would copy a credential. */
+export function isNearCredential(file: Source, { line, endLine }: Pick<Location, 'line' | 'endLine'>): boolean {
+  return spansOnLines(file, line - LINES_ABOVE_COMMENT, endLine).length > 0;
+}
+
 /** What may be shown of the place that a finding points at. */
-export function surroundings(origin: Origin, { line, endLine }: Location): Pick<Finding, 'excerpt' | 'nearCredential'> {
+export function surroundings(origin: Origin, location: Location): Pick<Finding, 'excerpt' | 'nearCredential'> {
   if (isConfidential(origin)) return { nearCredential: true };
   const file = inFile(origin).source;
+  const { line, endLine } = location;
   const first = Math.max(1, line - CONTEXT_LINES);
   const last = Math.min(endLine + CONTEXT_LINES, first + MAX_EXCERPT_LINES);
   const text = masked(
@@ -33,16 +41,17 @@ export function surroundings(origin: Origin, { line, endLine }: Location): Pick<
   );
   return {
     excerpt: { line: first, lines: text.replace(/\n$/, '').split('\n') },
-    nearCredential: spansOnLines(file, line - LINES_ABOVE_COMMENT, endLine).length > 0,
+    nearCredential: isNearCredential(file, location),
   };
 }
 
 /** Rules quote the value at fault. Where that is a credential, any quotation of it or from it is taken out. */
-export function redactedMessage(message: string, origin: Origin, value: unknown): string {
+export function redactedMessage(message: string, origin: Origin, at: Ref): string {
   const { source, start, end } = inFile(origin);
   const spans = isConfidential(origin) ? [{ start, end }] : credentialSpans(source);
   const hidden = spans.filter((span) => span.start < end && span.end > start);
   if (!hidden.length) return withoutUserInfo(message);
+  const { value } = resolve(at).node;
   const bare = (text: string): string => text.replace(/[\s"'`\\…]+/g, '').toLowerCase();
   const wholeValue = hidden.some((span) => span.start <= start && span.end >= end) && typeof value !== 'object';
   const secrets = [
@@ -51,11 +60,12 @@ export function redactedMessage(message: string, origin: Origin, value: unknown)
   ]
     .map(bare)
     .filter(Boolean);
+  // A password may well be a word in its Secret's name, and hiding the name would give that away.
+  const name = bare(stringAt(at.root.value, ['metadata', 'name']) ?? '');
   return withoutUserInfo(message).replace(CODE_SPAN, (span) => {
     const quoted = bare(span);
-    return quoted && secrets.some((secret) => secret.includes(quoted) || quoted.includes(secret))
-      ? code(REDACTED)
-      : span;
+    const overlaps = (secret: string): boolean => secret.includes(quoted) || quoted.includes(secret);
+    return quoted && quoted !== name && secrets.some(overlaps) ? code(REDACTED) : span;
   });
 }
 

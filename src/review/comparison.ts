@@ -1,7 +1,7 @@
 import type { Build } from '../model/build.ts';
 import type { Installation } from '../model/installation.ts';
 import type { Policy } from '../model/policy.ts';
-import { type RaisedProblem, SEVERITY_RANK } from '../model/problem.ts';
+import { type Gap, type RaisedProblem, SEVERITY_RANK } from '../model/problem.ts';
 import type { ReviewedInstallation } from '../model/review.ts';
 import type { Evaluation, Subject } from '../model/rule.ts';
 import { touches } from '../workspace/workspace.ts';
@@ -22,6 +22,7 @@ export interface Comparison {
 
 /** Judgements sorted by whether the merge base has them too. */
 export interface Outcome {
+  readonly gaps: readonly Gap[];
   readonly introduced: readonly Judgement[];
   readonly existing: readonly Judgement[];
   readonly fixed: readonly Judgement[];
@@ -34,10 +35,11 @@ export function worseThan(earlier: readonly Judgement[], later: readonly Judgeme
   return later.filter(({ key, severity }) => (ranks.get(key) ?? -1) < SEVERITY_RANK[severity]);
 }
 
-function outcomeOf(earlier: readonly Judgement[], later: readonly Judgement[]): Outcome {
+function outcomeOf(earlier: readonly Judgement[], later: readonly Judgement[], gaps: readonly Gap[]): Outcome {
   const introduced = new Set(worseThan(earlier, later));
   const remaining = new Set(later.map(({ key }) => key));
   return {
+    gaps,
     introduced: [...introduced],
     existing: later.filter((judgement) => !introduced.has(judgement)),
     fixed: earlier.filter(({ key }) => !remaining.has(key)),
@@ -67,6 +69,11 @@ function isOnlyHidden(earlier: Installation, { builds }: Survey): boolean {
   );
 }
 
+function gapsOf(installation: Installation): Gap[] {
+  const reason = "it belongs to the commercial platform's operator, whose schemas are not known";
+  return installation.operatorInstall?.commercial ? [{ file: fileOf(installation), reason }] : [];
+}
+
 export interface InstallationOutcome extends Outcome {
   readonly description: ReviewedInstallation;
 }
@@ -92,7 +99,7 @@ export function compareInstallations(comparison: Comparison, options: Listeners)
     const then = before && base ? judged({ ...before, estate: base }, policy) : [];
     const now = after ? judged({ ...after, before, estate: head }, policy) : before ? judgeRemoval(before, policy) : [];
     const description = describeInstallation(before, after, base && options);
-    return description ? [{ ...outcomeOf(then, now), description }] : [];
+    return description ? [{ ...outcomeOf(then, now, later ? gapsOf(later) : []), description }] : [];
   });
 }
 
@@ -112,17 +119,13 @@ function breakage(later: Build, earlier: Build | undefined): RaisedProblem[] {
   );
 }
 
-export interface BuildOutcome extends Outcome {
-  readonly build: Build;
-}
-
-export function compareBuilds(comparison: Comparison): BuildOutcome[] {
+export function compareBuilds(comparison: Comparison): Outcome[] {
   const { policy, head, base } = comparison;
   const earlierBuilds = new Map(base?.builds.map((build) => [build.id, build]));
   return head.builds.flatMap((build) => {
     const earlier = earlierBuilds.get(build.id);
     if (!isReviewed(comparison, build, earlier)) return [];
     const now = judgeRaised([...build.problems, ...breakage(build, earlier)], policy, build);
-    return [{ ...outcomeOf(judgeRaised(earlier?.problems ?? [], policy, earlier), now), build }];
+    return [outcomeOf(judgeRaised(earlier?.problems ?? [], policy, earlier), now, build.gaps)];
   });
 }

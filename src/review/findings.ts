@@ -1,9 +1,8 @@
 import { PatchSet } from '../edit/patches.ts';
 import type { Finding } from '../model/review.ts';
 import { formatPath } from '../model/value.ts';
-import { isConfidential, isShowable, redactedMessage, surroundings } from '../redact/findings.ts';
+import { isConfidential, isNearCredential, isShowable, redactedMessage, surroundings } from '../redact/findings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { resolve } from '../yaml/resolve.ts';
 import { fileSource } from '../yaml/source.ts';
 import type { Cause } from './causes.ts';
 import { fingerprintOf } from './identity.ts';
@@ -21,6 +20,14 @@ function canBeShown({ patches }: ProvedFix, workspace: Workspace): boolean {
   });
 }
 
+/** A suggestion is anchored on its patch, which may be away from the finding. */
+function suggestsNearCredential({ patches }: ProvedFix, workspace: Workspace): boolean {
+  return patches.some((patch) => {
+    const file = workspace.source(patch.file);
+    return file && isNearCredential(file, patch);
+  });
+}
+
 export interface Fixes {
   readonly proved: ReadonlyMap<Cause, ProvedFix>;
   readonly workspace: Workspace;
@@ -33,7 +40,7 @@ export function findingsOf(causes: readonly Cause[], fixes?: Fixes): Finding[] {
   return causes.map((cause) => {
     const { origin, location, lead, judgements } = cause;
     const { rule, severity, problem } = lead;
-    const safe = (text: string): string => redactedMessage(text, origin, resolve(problem.at).node.value);
+    const safe = (text: string): string => redactedMessage(text, origin, problem.at);
     const fix = fixes?.proved.get(cause);
     const shown = fixes && fix && !isConfidential(origin) && canBeShown(fix, fixes.workspace);
     return {
@@ -47,6 +54,7 @@ export function findingsOf(causes: readonly Cause[], fixes?: Fixes): Finding[] {
       ],
       fingerprint: fingerprintOf(rule, problem, location.file, occurrence),
       ...surroundings(origin, location),
+      ...(fixes && fix && suggestsNearCredential(fix, fixes.workspace) && { nearCredential: true }),
       ...(fix && { fix: { title: safe(fix.title), patches: shown ? fix.patches : [] }, edits: fix.patches }),
     };
   });

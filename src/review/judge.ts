@@ -47,7 +47,7 @@ function run(rule: Rule, check: () => readonly Problem[] | undefined): readonly 
 
 export function judgeInstallation(subject: Subject, policy: Policy): Judgement[] {
   const { installation, admission, rendering } = subject;
-  // Its build lists it as not checked.
+  // It is listed as not checked.
   if (installation.operatorInstall?.commercial) return [];
   const judgements = admission.problems.flatMap((problem) =>
     judgeProblem(ruleOf(problem.rule, policy), problem, installation, policy),

@@ -1,4 +1,5 @@
 import { PatchSet, patchesFor } from '../edit/patches.ts';
+import { SEVERITY_RANK } from '../model/problem.ts';
 import type { Patch } from '../model/review.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { offsetOfLine } from '../yaml/source.ts';
@@ -51,7 +52,10 @@ function independent(candidates: readonly Candidate[]): [batch: Candidate[], res
   return [batch, rest];
 }
 
-/** Those of a batch that remove their finding and add none. */
+/**
+ * Those of a batch that remove their finding and add none. A fault can hide milder findings, as a selector that does
+ * not parse hides advice on where it sends pods, so only those may come to light.
+ */
 function passing(batch: readonly Candidate[], trial: Trial, workspace: Workspace): Candidate[] {
   if (!batch.length) return [];
   const patches = new PatchSet();
@@ -60,11 +64,13 @@ function passing(batch: readonly Candidate[], trial: Trial, workspace: Workspace
   const works = ({ cause }: Candidate): boolean =>
     cause.judgements.every(({ owner, key }) => {
       const effect = effects.get(owner);
-      return effect && !effect.harmed && !effect.remaining.has(key);
+      return effect && effect.harm < SEVERITY_RANK[cause.lead.severity] && !effect.remaining.has(key);
     });
   const working = batch.filter(works);
   if (working.length < batch.length) return passing(working, trial, workspace);
-  if (![...effects.values()].some(({ harmed }) => harmed)) return working;
+  const mildest = batch.reduce((rank, { cause }) => Math.min(rank, SEVERITY_RANK[cause.lead.severity]), Infinity);
+  const owners = new Set(batch.flatMap((candidate) => [...candidate.owners]));
+  if ([...effects].every(([owner, { harm }]) => owners.has(owner) || harm < mildest)) return working;
   // A bystander was harmed. Halving the batch finds by which fix.
   const half = batch.length >> 1;
   return half ? [batch.slice(0, half), batch.slice(half)].flatMap((part) => passing(part, trial, workspace)) : [];

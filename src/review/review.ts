@@ -5,13 +5,7 @@ import { loadPolicy } from '../policy/load.ts';
 import { describeLoosening } from '../policy/loosening.ts';
 import { touches } from '../workspace/workspace.ts';
 import { type Cause, causesOf } from './causes.ts';
-import {
-  type BuildOutcome,
-  type Comparison,
-  compareBuilds,
-  compareInstallations,
-  type Listeners,
-} from './comparison.ts';
+import { type Comparison, compareBuilds, compareInstallations, type Listeners, type Outcome } from './comparison.ts';
 import { findingsOf } from './findings.ts';
 import { type Judgement, judgeRaised } from './judge.ts';
 import { prepare, type Target } from './prepare.ts';
@@ -31,9 +25,9 @@ function reviewPolicy({ policy, head, base }: Comparison): { judgements: Judgeme
   return { judgements: judgeRaised(proposed.problems, policy), notes: describeLoosening(policy, proposed) };
 }
 
-function gapsOf(outcomes: readonly BuildOutcome[]): Gap[] {
+function gapsOf(outcomes: readonly Outcome[]): Gap[] {
   const gaps = outcomes
-    .flatMap(({ build }) => build.gaps)
+    .flatMap((outcome) => outcome.gaps)
     .map(({ file, reason }) => ({ file, reason: withoutUserInfo(reason) }));
   return [...new Map(gaps.map((gap) => [`${gap.file}\0${gap.reason}`, gap])).values()];
 }
@@ -43,8 +37,7 @@ export function review(input: ReviewInput): Review {
   const comparison = prepare(input);
   const ofPolicy = reviewPolicy(comparison);
   const ofInstallations = compareInstallations(comparison, input);
-  const ofBuilds = compareBuilds(comparison);
-  const outcomes = [...ofInstallations, ...ofBuilds];
+  const outcomes = [...ofInstallations, ...compareBuilds(comparison)];
 
   const introduced = new Set([...ofPolicy.judgements, ...outcomes.flatMap((outcome) => outcome.introduced)]);
   const present = causesOf([...introduced, ...outcomes.flatMap((outcome) => outcome.existing)]);
@@ -73,7 +66,7 @@ export function review(input: ReviewInput): Review {
       reasons[index] === undefined ? [] : [{ ...finding, reason: reasons[index] }],
     ),
     installations,
-    notChecked: gapsOf(ofBuilds),
+    notChecked: gapsOf(outcomes),
     notes: [...ofPolicy.notes, ...waivers.notes()],
   };
 }

@@ -1,5 +1,6 @@
 import type { Build } from '../model/build.ts';
 import type { Installation } from '../model/installation.ts';
+import { SEVERITY_RANK } from '../model/problem.ts';
 import { loadPolicy } from '../policy/load.ts';
 import { withLinksTo } from '../tree/links.ts';
 import { withFiles } from '../tree/memory.ts';
@@ -16,13 +17,17 @@ export type Owner = Judgement['owner'];
 export interface Effect {
   /** The keys of the problems that it has afterwards. */
   readonly remaining: ReadonlySet<string>;
-  readonly harmed: boolean;
+  /** The rank of the most severe problem that it gained, or -1. Losing a build or a resource counts as an error. */
+  readonly harm: number;
 }
 
 function effectOf(earlier: readonly Judgement[], later: readonly Judgement[], lostGround = false): Effect {
   return {
     remaining: new Set(later.map(({ key }) => key)),
-    harmed: lostGround || worseThan(earlier, later).length > 0,
+    harm: Math.max(
+      lostGround ? SEVERITY_RANK.error : -1,
+      ...worseThan(earlier, later).map(({ severity }) => SEVERITY_RANK[severity]),
+    ),
   };
 }
 

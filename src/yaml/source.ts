@@ -16,6 +16,17 @@ export function wholeOf(source: Source): Origin {
 
 const isBlank = (character: string | undefined): boolean => character === ' ' || character === '\n';
 
+/** For a string that a template or a substitution has altered: the line around `offset`, if the host has it too. */
+function lineInHost(text: string, offset: number, host: Origin): Origin {
+  const line =
+    text
+      .slice(text.lastIndexOf('\n', offset) + 1)
+      .split('\n', 1)[0]
+      ?.trim() ?? '';
+  const start = line ? host.source.text.indexOf(line, host.start) : -1;
+  return start < 0 || start >= host.end ? host : { source: host.source, start, end: start + line.length };
+}
+
 /**
  * Where the characters `start` to `end` of a string stand in the scalar that spells it. Quoting, folding and
  * indentation only add characters or change blanks, so matching the others in order serves every scalar style.
@@ -28,7 +39,7 @@ export function withinHost({ source, start, end }: Origin, host: Origin): Origin
   for (let index = 0; index < source.text.length && (index < end || first === undefined); index += 1) {
     if (isBlank(source.text[index])) continue;
     cursor = spelled.indexOf(source.text.charAt(index), cursor) + 1;
-    if (cursor === 0 || cursor > host.end) return host;
+    if (cursor === 0 || cursor > host.end) return lineInHost(source.text, start, host);
     if (index >= start) first ??= cursor - 1;
   }
   return { source: host.source, start: first ?? Math.max(host.start, cursor - 1), end: cursor };

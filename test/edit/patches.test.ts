@@ -33,6 +33,7 @@ test.each([
   ['quotes a boolean', 'a: true\n', [set('a', 'true')], 'a: "true"\n'],
   ['quotes what only some dialects retype', 'a: x\n', [set('a', 'no')], 'a: "no"\n'],
   ['keeps the quote style', "a: 'x'\n", [set('a', 'y')], "a: 'y'\n"],
+  ['leaves a URL plain', 'a: x\nb: [x]\n', [set('a', 'h/p?ref=1'), set('b.0', 'p?q')], 'a: h/p?ref=1\nb: ["p?q"]\n'],
   ['nests quotes', 'a: x\n', [set('a', '"x"')], `a: '"x"'\n`],
   ['fills an empty value', 'a:\nb: 1\n', [set('a', 2)], 'a: 2\nb: 1\n'],
   [

@@ -98,6 +98,10 @@ describe('what is uncertain does not block', () => {
     expect(reviewFiles(site(`web_replicas: ${value}`)).findings).toEqual([]);
   });
 
+  test('nor a name with a placeholder in it', () => {
+    expect(reviewFiles(site('secret_key_secret: "[service]-key"')).blocks).toBe(false);
+  });
+
   test('but a placeholder does not excuse a misspelt field', () => {
     expect(reviewFiles(site('web_replica: ${COUNT}')).blocks).toBe(true);
   });
