@@ -21,6 +21,8 @@ export interface Shape<Part> extends Constraints {
   readonly keepsUnknown?: boolean;
   /** The CRD does not list this field, but keeps it, and the operator has a variable of that name. */
   readonly undeclared?: boolean;
+  /** No two items of the list may agree in these keys. */
+  readonly uniqueBy?: readonly string[];
   /** CEL conditions on `self`. */
   readonly rules?: readonly string[];
   readonly properties?: Readonly<Record<string, Part>>;

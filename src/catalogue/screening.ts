@@ -1,7 +1,7 @@
 import type { ErrorObject } from 'ajv';
 import type { Node } from '../model/node.ts';
 import { hasTemplateMarks, isPlaceholder } from '../model/placeholder.ts';
-import { isList, isMap, type Path, type Value, type ValueMap } from '../model/value.ts';
+import { isList, isMap, type Path, type Value, type ValueMap, valueAt } from '../model/value.ts';
 import { spellingOf } from '../yaml/resolve.ts';
 import { propertyOf, type Schema } from './schemas.ts';
 
@@ -46,6 +46,10 @@ export function defaultsOf(schema: Schema): ValueMap {
   return defaults;
 }
 
+function hasRepeats(items: readonly Value[], keys: readonly string[]): boolean {
+  return new Set(items.map((item) => JSON.stringify(keys.map((key) => valueAt(item, [key]))))).size < items.length;
+}
+
 /** One pass over a resource, as the API server makes it: drop nulls, fill in defaults, and note what is refused. */
 export class Screening {
   readonly unknown: Slot[] = [];
@@ -74,6 +78,10 @@ export class Screening {
     if (isMap(value) && schema.type === 'object') return this.admitMap({ path, value, schema, outer: scope });
     const { items } = schema;
     if (!isList(value) || !items) return value;
+    if (schema.uniqueBy && hasRepeats(value, schema.uniqueBy)) {
+      this.wrong.push({ path, value, schema, scope, keyword: 'uniqueBy' });
+      return undefined;
+    }
     const admitted = value.map((item, index) => this.admit(item, items, [...path, index], scope));
     // Leaving out one item would renumber the rest, and findings would land on the wrong ones.
     return admitted.includes(undefined) ? undefined : (admitted as Value[]);

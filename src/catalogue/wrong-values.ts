@@ -33,6 +33,8 @@ function choices(schema: Schema): string {
 function demand({ schema, keyword, value }: WrongValue): string {
   if (schema.enum)
     return `must be ${choices(schema)}, and is ${typeof value === 'string' ? code(value) : typeWord(value)}`;
+  if (keyword === 'uniqueBy')
+    return `must not have two items with the same ${listed(schema.uniqueBy?.map(code) ?? [])}`;
   if (keyword === 'minimum') return `must be at least ${schema.minimum}, and is ${code(value)}`;
   if (keyword === 'maximum') return `must be at most ${schema.maximum}, and is ${code(value)}`;
   if (keyword === 'maxLength') return `must be at most ${schema.maxLength} characters long`;
@@ -81,7 +83,7 @@ function bestFix(wrong: WrongValue, at: Ref): { advice: string; fix?: Fix } {
     const isRepeat = String(existing).toLowerCase() === String(value).toLowerCase();
     return { advice, fix: isRepeat ? { title: 'Remove the field', changes: [{ op: 'remove', at }] } : undefined };
   }
-  const meant = valueMeant(value, schema, at, lastKey(path));
+  const meant = wrong.keyword === 'uniqueBy' ? undefined : valueMeant(value, schema, at, lastKey(path));
   if (meant === undefined) return { advice: isMap(value) && schema.type === 'string' ? 'Check its indentation.' : '' };
   const title = remedy(wrong, meant);
   return {
