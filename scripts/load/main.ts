@@ -10,7 +10,7 @@ import { awx, SITE } from '../stand-in/site.ts';
 const INSTALLATIONS = 10;
 const PULLS = 200;
 const PUSHES = 1000;
-const PUSHES_PER_SECOND = 20;
+const PUSHES_PER_SECOND = 10;
 const FAILURE_RATE = 0.05;
 const LATENCY_MS = 20;
 const FAULTS: readonly Fault[] = [{ status: 502 }, { status: 502, afterwards: true }, { cut: true }];

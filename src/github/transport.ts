@@ -8,11 +8,16 @@ const API_VERSION = '2022-11-28';
  * Reading the whole body first turns both into errors.
  */
 export async function wholeFetch(url: string, init: RequestInit): Promise<Response> {
-  const headers = new Headers(init.headers);
-  headers.set('x-github-api-version', API_VERSION);
-  const response = await fetch(url, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
-  const body = await response.arrayBuffer();
-  return new Response(body.byteLength ? body : null, response);
+  const headers = { ...init.headers, 'x-github-api-version': API_VERSION };
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(new Error('No answer in time')), TIMEOUT_MS);
+  try {
+    const response = await fetch(url, { ...init, headers, signal: timeout.signal });
+    const text = await response.text();
+    return Object.assign(response, { text: async () => text });
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** A request that did not succeed. Its message is ours alone: GitHub's own can quote what was sent. */
