@@ -9,7 +9,7 @@ import { httpServer, listenOn } from './http.ts';
 import { SWEEP_APP } from './job.ts';
 import { describeError, type Log } from './log.ts';
 import { Metrics } from './metrics.ts';
-import { lackingIn } from './permissions.ts';
+import { ESSENTIAL, lackingIn } from './permissions.ts';
 import { LocalQueue } from './queue/local.ts';
 import type { Handler, Queue } from './queue/queue.ts';
 import { type Settings, WEBHOOK_PATH } from './settings.ts';
@@ -64,10 +64,10 @@ async function verify(api: Api, log: Log): Promise<void> {
       log.warn(describeError(error), 'GitHub did not answer at start-up');
     });
   const lacking = app ? lackingIn(app) : [];
-  if (lacking.some((each) => !each.includes('merge_'))) {
+  if (lacking.some((each) => ESSENTIAL.includes(each))) {
     throw new InputError(`The App lacks ${lacking.join(', ')}. Add that under "Permissions & events" in its settings.`);
   }
-  if (lacking.length) log.warn({ lacking }, 'a merge queue would wait for this check in vain');
+  if (lacking.length) log.warn({ lacking }, 'comments or merge queues will not work until the App is granted these');
 }
 
 async function queueFor(settings: Settings, handle: Handler, log: Log): Promise<Queue> {

@@ -10,6 +10,9 @@ export const PERMISSIONS: Readonly<Record<string, string>> = {
 
 export const EVENTS: readonly string[] = ['check_run', 'check_suite', 'merge_group', 'pull_request'];
 
+/** Without these there can be no verdict at all. */
+export const ESSENTIAL: readonly string[] = ['checks: write', 'contents: read', 'event pull_request'];
+
 /** An App or one of its installations. */
 interface Grant {
   readonly permissions: Readonly<Record<string, string | undefined>>;

@@ -1,5 +1,6 @@
 import type { Api, Connection, Repository } from './api.ts';
 import { markerOf } from './marker.ts';
+import { isRefusal } from './transport.ts';
 
 export interface PullAddress extends Repository {
   readonly pull_number: number;
@@ -98,6 +99,10 @@ export async function retire(api: Api, retirements: readonly Retirement[]): Prom
       [`id${n}`, commentId],
       [`body${n}`, body],
     ]);
-    await api.graphql(`mutation Retire(${parameters.join(', ')}) {${fields.join('')} }`, Object.fromEntries(variables));
+    const mutation = `mutation Retire(${parameters.join(', ')}) {${fields.join('')} }`;
+    await api.graphql(mutation, Object.fromEntries(variables)).catch((error) => {
+      // Each field stands alone: when folding is refused or a comment is gone, the other edits were still made.
+      if (!isRefusal(error, 403, 404)) throw error;
+    });
   }
 }

@@ -19,8 +19,9 @@ export class LocalQueue implements Queue {
   }
 
   async add(job: Job, delayMs = 0): Promise<void> {
-    if (this.stop.signal.aborted) return;
-    if (delayMs > 0) return void setTimeout(() => this.add(job), delayMs).unref();
+    if (delayMs > 0) return void setTimeout(() => this.add(job).catch(() => {}), delayMs).unref();
+    // The webhook then fails, and the next sweep finds it among the failed deliveries.
+    this.stop.signal.throwIfAborted();
     const lane = laneOf(job);
     const earlier = this.waiting.get(lane);
     this.waiting.set(lane, earlier ? merged(earlier, job) : job);
