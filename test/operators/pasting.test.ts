@@ -22,6 +22,7 @@ describe('text that breaks where it is pasted', () => {
     ['a folded block', 'service_annotations: >\n  a: b\n  c: d\n', '"a":"b","c":"d"'],
     ['a list for a map', field('service_labels', '- a: b\n- c: d\n'), '"a":"b","c":"d"'],
     ['a wildcard host', INGRESS + field('hostname', '*.example.com'), '"host":"*.example.com"'],
+    ['a path that ends in a newline', `${INGRESS}ingress_path: |\n  /awx\n`, '"path":"/awx"'],
     ['a setting of several lines', setting('{\n  "a": 1\n}\n'), 'SITE = { \\"a\\": 1 }'],
     ['a setting with a comment', setting('[\n  1,  # one\n]\n'), 'SITE = [\\n  1,  # one\\n]'],
     [

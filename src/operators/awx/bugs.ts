@@ -1,6 +1,4 @@
-import type { ReleaseBug } from '../toolkit/index.ts';
-
-const UNREADABLE = 'The operator cannot read the result, and the rollout stops.';
+import { type ReleaseBug, STOPS } from '../toolkit/index.ts';
 
 /** Faults of the operator that a valid AWX spec runs into. docs/rendering.md lists them. */
 export const BUGS = {
@@ -40,7 +38,7 @@ export const BUGS = {
   rsyslogMountsMisplaced: {
     since: '2.2.0',
     before: '2.2.1',
-    effect: `puts the mount for this field below the wrong key of the web Deployment. ${UNREADABLE}`,
+    effect: `puts the mount for this field below the wrong key of the web Deployment. ${STOPS}`,
     workaround: 'Upgrade.',
   },
   executionResourcesReplaced: {
@@ -53,7 +51,7 @@ export const BUGS = {
   securityContextIndent: {
     since: '2.7.0',
     before: '2.7.1',
-    effect: `indents every key after the first too far in the task Deployment. ${UNREADABLE}`,
+    effect: `indents every key after the first too far in the task Deployment. ${STOPS}`,
     workaround: 'Upgrade, or keep a single key.',
   },
   sysctlReplaced: {
@@ -66,12 +64,12 @@ export const BUGS = {
   annotationsNeedNewline: {
     since: '2.11.0',
     before: '2.12.1',
-    effect: `joins the last annotation to the next line of the Ingress, because this text does not end in a newline. ${UNREADABLE}`,
+    effect: `joins the last annotation to the next line of the Ingress, because this text does not end in a newline. ${STOPS}`,
     workaround: 'Write it as a `|` block, and end the file with a newline.',
   },
   contourWithHostname: {
     since: '2.11.0',
-    effect: `writes \`hostname\` into the middle of the paths that it adds for Contour. ${UNREADABLE}`,
+    effect: `writes \`hostname\` into the middle of the paths that it adds for Contour. ${STOPS}`,
     workaround: 'Give the host in `ingress_hosts` instead.',
   },
   postgresArguments: {
@@ -111,7 +109,7 @@ export const BUGS = {
   },
   postgresMountsIndent: {
     since: '2.15.0',
-    effect: `indents the first line of this text too far in the PostgreSQL StatefulSet. ${UNREADABLE}`,
+    effect: `indents the first line of this text too far in the PostgreSQL StatefulSet. ${STOPS}`,
     workaround: 'Make the first line a comment.',
   },
   metricsSecretIgnored: {

@@ -28,7 +28,7 @@ function dataPath(awx: Awx): Field {
 function extraMounts(awx: Awx): Draft[] {
   const mounts = awx.field('postgres_extra_volume_mounts');
   if (!awx.has.postgresExtraVolumes || !mounts.truthy) return [];
-  if (!/^ *[#\n]/.test(mounts.text)) {
+  if (!/^ *(?:[#\n]|$)/.test(mounts.text)) {
     const commented = `# The operator misplaces the first line of this text.\n${mounts.node?.value}`;
     const fixes = [fix('Start with a comment line', setTo(mounts, commented))];
     awx.run.hits(BUGS.postgresMountsIndent, mounts, { fixes: () => fixes });

@@ -43,6 +43,9 @@ function inConfigMap(value: Field, endsFile = false): Field | undefined {
   return text === undefined ? undefined : value.derive(text);
 }
 
+/** The closing quote follows the value, so it may not even end in a newline. */
+const inQuotes = (value: Field): Field | undefined => inConfigMap(joined`${value}'`) && value;
+
 function asPythonBool(field: Field): Field {
   if (field.unknown) return field;
   if (!field.bool && !/^(?:false|no|off|0|)$/.test(field.lower)) {
@@ -87,13 +90,13 @@ function settings(awx: Awx): Draft {
   const limits = awx.field('task_resource_requirements').get('limits');
   const prefix = awx.field('api_urlpattern_prefix');
   checkTaskCpu(awx, limits.get('cpu'));
-  file.assign('STATIC_URL', "'", inConfigMap(path.derive(`${path.text.trimEnd()}/static/`.replaceAll('//', '/'))));
+  file.assign('STATIC_URL', "'", inConfigMap(path.derive(`${path.text}/static/`.replaceAll('//', '/'))));
   file.assign('SYSTEM_TASK_ABS_MEM', "'", limits.get('memory'));
   file.assign('SYSTEM_TASK_ABS_CPU', "'", limits.get('cpu'));
-  if (has.apiPrefix && prefix.truthy) file.assign('OPTIONAL_API_URLPATTERN_PREFIX', "'", inConfigMap(prefix));
+  if (has.apiPrefix && prefix.truthy) file.assign('OPTIONAL_API_URLPATTERN_PREFIX', "'", inQuotes(prefix));
   file.assign('CSRF_COOKIE_SECURE', '', asPythonBool(awx.field('csrf_cookie_secure')));
   file.assign('SESSION_COOKIE_SECURE', '', asPythonBool(awx.field('session_cookie_secure')));
-  if (has.receptorLogLevel) file.assign('RECEPTOR_LOG_LEVEL', "'", inConfigMap(awx.field('receptor_log_level')));
+  if (has.receptorLogLevel) file.assign('RECEPTOR_LOG_LEVEL', "'", inQuotes(awx.field('receptor_log_level')));
   extraSettings(awx, file);
   return file.body;
 }
@@ -110,12 +113,12 @@ function nginxLines(awx: Awx): Line[] {
   const lines = [path && joined`location ${path}`, awx.has.optionalIpv6 && ipv6.truthy && ipv6.derive('# IPv4 only')];
   if (!awx.has.serverTuning) return lines;
   const processes = written('nginx_worker_processes');
-  const affinity = written('nginx_worker_cpu_affinity') && inConfigMap(awx.field('nginx_worker_cpu_affinity'));
+  const affinity = written('nginx_worker_cpu_affinity');
   const connections = raised('nginx_worker_connections');
   const backlog = raised('nginx_listen_queue_size');
   return [
     processes && joined`worker_processes ${processes};`,
-    affinity && joined`worker_cpu_affinity ${affinity};`,
+    affinity && inConfigMap(joined`worker_cpu_affinity ${affinity};`),
     connections && joined`worker_connections ${connections};`,
     backlog && joined`listen 8052 backlog=${backlog};`,
     ...lines,

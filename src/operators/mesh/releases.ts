@@ -1,4 +1,4 @@
-import { behavioursBy, type ReleaseBug } from '../toolkit/index.ts';
+import { behavioursBy, type ReleaseBug, STOPS } from '../toolkit/index.ts';
 
 export const FIRST_MESH_RELEASE = '2.11.0';
 
@@ -13,8 +13,7 @@ export const BUGS = {
   nginxAnnotationIndent: {
     since: '2.11.0',
     before: '2.12.2',
-    effect:
-      'indents its own nginx annotation further than these. The operator cannot read the result, and the rollout stops.',
+    effect: `indents its own nginx annotation further than these. ${STOPS}`,
     workaround: 'Remove `ingress_controller`, and add `nginx.ingress.kubernetes.io/ssl-passthrough: "true"` here.',
   },
   capitalRoute: {

@@ -1,6 +1,6 @@
 import { inRange, type ReleaseRange } from '../../model/releases.ts';
 
-export type BehaviourTable = Readonly<Record<string, ReleaseRange | readonly ReleaseRange[]>>;
+type BehaviourTable = Readonly<Record<string, ReleaseRange | readonly ReleaseRange[]>>;
 export type Behaviours<Table> = { readonly [Name in keyof Table]: boolean };
 
 /** Turns a table of named behaviours and their release ranges into a look-up of what one release does. */

@@ -5,6 +5,6 @@ export { type Field, firstSet, joined, UNKNOWN } from './field.ts';
 export { withinLiteral } from './literal.ts';
 export { member } from './members.ts';
 export { fix, type Role, Run, setTo } from './run.ts';
-export { bare, doubleQuoted, quoted, repr, structure } from './scalars.ts';
+export { bare, doubleQuoted, quoted, repr, STOPS, structure } from './scalars.ts';
 export { SecretReader } from './secrets.ts';
 export { type Disuse, reportUnusedFields } from './unused.ts';

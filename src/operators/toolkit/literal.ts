@@ -30,7 +30,10 @@ export function withinLiteral(field: Field, width: number, endsBlock = false): s
   const oneLine = fix('Write the value on one line', setTo(field, body.replace(/\s*\n\s*/g, ' ')));
   const deeper = fix('Indent the later lines', setTo(field, `${indented(body, width).trimStart()}\n`));
   const lineBreaksMatter = /#|'''|"""|\\\n/.test(body) || !/^[[{(]|^[\w.]+\(/.test(body);
-  const fixes = field.node?.value === text ? (lineBreaksMatter ? [deeper] : [oneLine, deeper]) : [];
+  const written = field.node?.value;
+  const trimmed = typeof written === 'string' ? [fix('Remove the final newline', setTo(field, written.trim()))] : [];
+  // Where the template adds to the value, a final newline is enough to push the addition out of the block.
+  const fixes = written !== text ? trimmed : lineBreaksMatter ? [deeper] : [oneLine, deeper];
   run.reportInObject('pasted-yaml', field, message, { fixes: () => fixes });
   return undefined;
 }
