@@ -5,6 +5,7 @@ import { growRoots } from './discovery/roots.ts';
 import { Survey } from './discovery/survey.ts';
 import { operatorFor } from './kinds.ts';
 import { namesUsedBy } from './neighbours.ts';
+import { fileOf } from './nodes.ts';
 import { hintedBuilds } from './operator/hints.ts';
 
 export interface BuildOptions {
@@ -33,24 +34,28 @@ interface Interest {
   readonly also: ReadonlySet<string>;
 }
 
+/** Whether a build would hold something of ours, but for a fault or a change. */
+function hasLostOurs({ build, claims }: BuildTree, { ours, also, neighbours }: Interest): boolean {
+  const isFaulty = build.problems.length > 0 || build.gaps.length > 0;
+  return (
+    (isFaulty && (touches(claims, ours) || build.gaps.some(({ file }) => ours.has(file)))) ||
+    (also.has(build.file) && !touches(claims, neighbours))
+  );
+}
+
 /** The builds of a tree that matter, each with only the faults that have to do with AWX or EDA. */
-function worthReviewing({ build, children }: BuildTree, interest: Interest): { builds: Build[]; ours: boolean } {
+function worthReviewing(tree: BuildTree, interest: Interest): { builds: Build[]; ours: boolean } {
+  const { build, claims, children } = tree;
   const below = children.map((child) => worthReviewing(child, interest));
   const builds = below.flatMap((each) => each.builds);
   const deploysOurs = below.some((each) => each.ours);
-  const faulty = build.problems.length > 0 || build.gaps.length > 0;
   const holdsOurs = build.operators.some(({ commercial }) => !commercial) || build.manifests.some(operatorFor);
-  const isNeighbour = touches(build.inputs, interest.neighbours);
-  const lostOurs =
-    !deploysOurs &&
-    ((faulty && touches(build.inputs, interest.ours)) || (interest.also.has(build.file) && !isNeighbour));
-  const ours = holdsOurs || lostOurs;
-  if (!ours && !deploysOurs && !isNeighbour) return { builds, ours: false };
-  if (!faulty) return { builds: [build, ...builds], ours: ours || deploysOurs };
-  const concerns = (file: string): boolean => (ours || deploysOurs) && interest.leading.has(file);
-  const problems = build.problems.filter(({ at }) => ours || concerns(at.root.origin.source.file));
-  const gaps = build.gaps.filter((gap) => concerns(gap.file) || ours);
-  return { builds: [{ ...build, problems, gaps }, ...builds], ours: ours || deploysOurs };
+  if (holdsOurs || (!deploysOurs && hasLostOurs(tree, interest))) return { builds: [build, ...builds], ours: true };
+  if (!deploysOurs && !touches(claims, interest.neighbours)) return { builds, ours: false };
+  const concerns = (file: string): boolean => deploysOurs && interest.leading.has(file);
+  const problems = build.problems.filter(({ at }) => concerns(fileOf(at)));
+  const gaps = build.gaps.filter(({ file }) => concerns(file));
+  return { builds: [{ ...build, problems, gaps }, ...builds], ours: deploysOurs };
 }
 
 /** Everything in the tree that deploys AWX or EDA, with the builds that define what those use. */

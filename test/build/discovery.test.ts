@@ -61,6 +61,12 @@ describe('which builds there are', () => {
     expect(errors({ ...broken, 'README.md': '' })).toEqual([]);
   });
 
+  test("a role's variables are no resource, even with a `kind`", () => {
+    expect(buildsOf({ 'roles/eda/defaults/main.yml': 'kind: EDA\napi_version: eda.ansible.com/v1alpha1\n' })).toEqual(
+      [],
+    );
+  });
+
   test('the items of a List and a JSON file are resources', () => {
     const files = {
       'all.yaml': { apiVersion: 'v1', kind: 'List', items: [awx()] },

@@ -44,6 +44,21 @@ describe('the release', () => {
     expect(releases).toEqual(['2.10.0 2.10.0 pinned', '2.5.0 2.5.0 pinned', '2.5.0 2.5.0 pinned']);
   });
 
+  test("the tag in a copy of the operator's source pins nothing", () => {
+    const containers = [{ name: 'eda-manager', image: 'controller:latest' }];
+    const files = {
+      'config/manager/kustomization.yaml': {
+        resources: ['manager.yaml'],
+        images: [{ name: 'controller', newName: 'quay.io/ansible/eda-server-operator', newTag: '0.0.1' }],
+      },
+      'config/manager/manager.yaml': object('apps/v1', 'Deployment', 'manager', {
+        spec: { template: { spec: { containers } } },
+      }),
+      'eda.yaml': eda(),
+    };
+    expect(installationsOf(files).map(summary)).toEqual(['1.0.2 1.0.2 assumed']);
+  });
+
   test('CRDs and Deployment may come from separate bases', () => {
     const resources = ['crd', 'manager'].map((part) => `github.com/ansible/awx-operator/config/${part}?ref=2.9.0`);
     const files = { 'op/kustomization.yaml': { ...operatorBase('2.10.0'), resources }, 'awx.yaml': awx({}, 'awx') };

@@ -5,7 +5,7 @@ import { isList, isMap, type Value, valueAt } from '../../model/value.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { argoApplication, destinationOf } from '../argocd/application.ts';
 import { generateApplications } from '../argocd/application-set.ts';
-import { MENTION } from '../discovery/scan.ts';
+import { deployedPath, MENTION } from '../discovery/scan.ts';
 import type { Reach } from '../discovery/survey.ts';
 import { fluxKustomization } from '../flux/kustomization.ts';
 import { fluxRelease } from '../flux/release.ts';
@@ -13,7 +13,6 @@ import { renderK3sChart } from '../helm/index.ts';
 import { groupOf } from '../kinds.ts';
 import { withVendoredOperators } from '../operator/detect.ts';
 import { NOTHING, traced, withInputs } from '../output.ts';
-import { fromRoot } from '../paths.ts';
 import type { Delivery } from './context.ts';
 import { isReferredTo, type Lookup } from './lookup.ts';
 
@@ -126,7 +125,7 @@ export class Expansion {
   private mayMatter({ node, name }: Manifest): boolean {
     const { files, directories, also } = this.reach;
     const leadsOn = (text: string): boolean => {
-      const path = text ? fromRoot(text.replace(/^\$[\w-]+\//, '')) : undefined;
+      const path = deployedPath(text);
       return MENTION.test(text) || (path !== undefined && (directories.has(path) || files.has(path)));
     };
     const spec = valueAt(node.value, ['spec']);

@@ -25,7 +25,11 @@ const OURS = new RegExp(
   `${RESOURCE_TEXT.source}|(?:awx|eda)\\.ansible\\.com|(?:awx|eda|eda-server)-operator|\\bAWX"?:`,
 );
 const ANYTHING = /awx|eda|kubevirt|kind["']?:|Generator:|\0/i;
-const DELIVERY = /toolkit\.fluxcd\.io|argoproj\.io|helm\.cattle\.io/;
+const DELIVERY_GROUP = /(?:(?:kustomize|helm)\.toolkit\.fluxcd|argoproj|helm\.cattle)\.io\//.source;
+const DELIVERY = new RegExp(`apiVersion["']?: *["']?${DELIVERY_GROUP}`);
+/** Delivery objects name Secrets and sources by kind too, without defining them. */
+const OTHER_OBJECT = new RegExp(`apiVersion["']?: *["']?(?!${DELIVERY_GROUP})\\w`);
+const DEPLOYED_PATHS = /\b(?:path|chart)["']?: *["']?([^\n"',}#]*[^\s"',}#])|(?<![\w$./-])[\w$./-]+\.ya?ml\b/g;
 const CLUSTER_WIDE =
   /kubevirt\.io|kubevirt\/|kubevirt-hyperconverged|is-default-class|ansible-automation-platform-operator|(?:aap|automationcontroller)\.ansible\.com/;
 const USABLE =
@@ -55,15 +59,32 @@ export function isCandidate(path: string): boolean {
   );
 }
 
-function pathsIn(text: string, resolve: (written: string) => string | undefined): string[] {
+function listedIn(text: string, directory: string): string[] {
   const paths = new Set<string>();
   for (const match of text.matchAll(SCALARS)) {
-    const written = match[1] ?? match[2] ?? match[0];
     // A key is no path.
-    const path = text[match.index + match[0].length] === ':' ? undefined : resolve(written);
+    if (text[match.index + match[0].length] === ':') continue;
+    const path = within(directory, match[1] ?? match[2] ?? match[0]);
     if (path !== undefined) paths.add(path);
   }
   return [...paths];
+}
+
+/** The tree path that a delivery object may mean by a text. A lone slash is the path of an Ingress or a probe. */
+export function deployedPath(written: string): string | undefined {
+  return written.length > 1 || written === '.' ? fromRoot(written.replace(/^\$[\w-]+\//, '')) : undefined;
+}
+
+function deployedIn(text: string): string[] {
+  const paths = Array.from(
+    text.matchAll(DEPLOYED_PATHS),
+    ([whole, value]) => deployedPath(value ?? whole) ?? [],
+  ).flat();
+  // A Flux Kustomization without a path deploys the root, and an ApplicationSet's paths are patterns.
+  const isOpen =
+    /kind: *["']?ApplicationSet/.test(text) ||
+    (/kustomize\.toolkit/.test(text) && !/\bpath: *["']?[\w./]+[\w.]/.test(text));
+  return [...new Set(isOpen ? [...paths, '.'] : paths)];
 }
 
 function scanText(file: string, stored: string): Scan {
@@ -73,22 +94,27 @@ function scanText(file: string, stored: string): Scan {
   const text = stored.includes('\0') ? stored.replaceAll('\0', '') : stored;
   const delivers = DELIVERY.test(text);
   const mentions = MENTION.test(text);
-  const directory = directoryOf(file);
-  const listed = lists ? pathsIn(text, (written) => within(directory, written)) : [];
-  const deployed = delivers ? pathsIn(text, (written) => fromRoot(written.replace(/^\$[\w-]+\//, ''))) : [];
-  // A Flux Kustomization without a path deploys the root, and an ApplicationSet's paths are patterns.
-  const open = delivers && /kind: *["']?ApplicationSet/.test(text);
-  const pathless = delivers && /kustomize\.toolkit/.test(text) && !/\bpath: *["']?[\w./]/.test(text);
+  const defines = USABLE.test(text) && (lists || OTHER_OBJECT.test(text));
   return {
-    ours: OURS.test(text) || (delivers && mentions),
+    ours: (mentions && delivers) || OURS.test(text),
     mentions,
     delivers,
     affectsAll: CLUSTER_WIDE.test(text),
-    leadsTo: [...listed, ...deployed, ...(open || pathless ? ['.'] : [])],
-    defines: USABLE.test(text) ? Array.from(text.matchAll(NAMES), ([, name = '']) => name) : [],
+    leadsTo: lists ? listedIn(text, directoryOf(file)) : delivers ? deployedIn(text) : [],
+    defines: defines ? Array.from(text.matchAll(NAMES), ([, name = '']) => name) : [],
   };
 }
 
 export function scan(workspace: Workspace, file: string): Scan {
   return workspace.remember(`scan:${file}`, () => scanText(file, workspace.source(file)?.text ?? '')).value;
+}
+
+const BULK_CHARACTERS = 100_000;
+
+/** Another project's release, with its CRDs, as a tool generated it. Parsing one takes longer than a whole review. */
+export function isForeignBulk(workspace: Workspace, file: string): boolean {
+  const text = workspace.source(file)?.text ?? '';
+  if (text.length < BULK_CHARACTERS || !/^kind: CustomResourceDefinition$/m.test(text)) return false;
+  const { ours, delivers, affectsAll } = scan(workspace, file);
+  return !ours && !delivers && !affectsAll;
 }

@@ -4,7 +4,7 @@ import { below, type MapNode, type Node, type Ref } from '../../model/node.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
-import { scan } from '../discovery/scan.ts';
+import { isForeignBulk, scan } from '../discovery/scan.ts';
 import { renderHelmCharts } from '../helm/index.ts';
 import { operatorFor } from '../kinds.ts';
 import { isObject, objectsIn } from '../manifests.ts';
@@ -26,7 +26,7 @@ type Stack = readonly string[];
 
 /** Adds the objects of a file. */
 function gatherFile(layer: Layer, file: string): void {
-  const documents = layer.documents(file);
+  const documents = isForeignBulk(layer.workspace, file) ? undefined : layer.documents(file);
   if (!documents) layer.mayHold('anything');
   for (const node of objectsIn(documents ?? [])) {
     const manifest = isObject(node) ? manifestOf(node) : undefined;

@@ -1,10 +1,11 @@
 import { splitImage } from '../../kubernetes/image.ts';
 import type { Manifest, OperatorInstall, Pin } from '../../model/build.ts';
 import { below, type Node, type Ref } from '../../model/node.ts';
+import { newestNumbered } from '../../model/releases.ts';
 import { groupOf } from '../kinds.ts';
-import { nodeOf, rootOf, textIn } from '../nodes.ts';
+import { fileOf, nodeOf, rootOf, textIn } from '../nodes.ts';
 import type { Output } from '../output.ts';
-import { managerOf } from './deployment.ts';
+import { defaultTag, managerOf } from './deployment.ts';
 
 /** For an image that an `images` entry rewrote: the entry's tag, or else the image that the tag was kept from. */
 export const tagSources = new WeakMap<Node, Ref | Node>();
@@ -59,7 +60,20 @@ function installsIn(manifest: Manifest): OperatorInstall[] {
   const image = imagePin(manifest);
   if (!image) return [];
   const at = below(container, 'image');
-  return [{ operator, via: 'manifest', at, namespace: manifest.namespace, deployment: manifest, image }];
+  // In a copy of the operator's source the tag is a stand-in, which `make deploy` overwrites.
+  const isStandIn =
+    image.text === defaultTag(operator, newestNumbered(operator)) &&
+    fileOf(image.at).endsWith('config/manager/kustomization.yaml');
+  return [
+    {
+      operator,
+      via: 'manifest',
+      at,
+      namespace: manifest.namespace,
+      deployment: manifest,
+      ...(!isStandIn && { image }),
+    },
+  ];
 }
 
 /** Adds the operators that stand among the manifests: vendored Deployments and OLM Subscriptions. */

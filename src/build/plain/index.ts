@@ -1,6 +1,6 @@
 import { manifestOf } from '../../model/build.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { mayHoldManifests, RESOURCE_TEXT } from '../discovery/scan.ts';
+import { isForeignBulk, mayHoldManifests, RESOURCE_TEXT } from '../discovery/scan.ts';
 import { operatorFor } from '../kinds.ts';
 import { isObject, objectsIn } from '../manifests.ts';
 import { NOTHING, notChecked, type Output } from '../output.ts';
@@ -8,10 +8,13 @@ import { syntaxFaults } from '../syntax.ts';
 
 /** The objects of one file, as kubectl or Argo CD would read them. */
 export function readPlain(workspace: Workspace, file: string): Output {
-  const parsed = workspace.yaml(file, 'kubectl');
+  const parsed = isForeignBulk(workspace, file) ? undefined : workspace.yaml(file, 'kubectl');
   if (!parsed) return NOTHING;
   const inputs = new Set([file]);
-  const objects = objectsIn(parsed.documents).filter(isObject);
+  // An Ansible role's variables may include a `kind` too.
+  const objects = objectsIn(parsed.documents)
+    .filter(isObject)
+    .filter(({ entries }) => entries.has('apiVersion') || entries.has('metadata'));
   return { ...syntaxFaults(parsed, 'kubectl'), manifests: objects.map((node) => ({ ...manifestOf(node), inputs })) };
 }
 
@@ -23,7 +26,7 @@ const REFERS_TO_OURS =
 export function buildLooseFile(workspace: Workspace, file: string): Output {
   const stored = workspace.source(file)?.text ?? '';
   const text = stored.replaceAll('\0', '').replace(/^\s*#.*/gm, '');
-  const showsResource = RESOURCE_TEXT.test(text) && /(?:awx|eda)\.ansible\.com\//.test(text);
+  const showsResource = RESOURCE_TEXT.test(text) && /(?:awx|eda)\.ansible\.com\//.test(text) && /\bspec\b/.test(text);
   if (!mayHoldManifests(file)) {
     return showsResource
       ? notChecked(file, 'it is a template or a program that produces a resource, and is not run')
