@@ -31,6 +31,8 @@ interface Interest {
   /** Those, and the files that lead to them. */
   readonly leading: ReadonlySet<string>;
   readonly neighbours: ReadonlySet<string>;
+  /** Whether a file is a neighbour that also speaks of AWX or EDA, such as the admin Secret. */
+  isMadeForOurs(file: string): boolean;
   readonly also: ReadonlySet<string>;
 }
 
@@ -53,7 +55,7 @@ function worthReviewing(tree: BuildTree, interest: Interest): { builds: Build[];
   if (holdsOurs || (!deploysOurs && hasLostOurs(tree, interest))) return { builds: [build, ...builds], ours: true };
   if (!deploysOurs && !touches(claims, interest.neighbours)) return { builds, ours: false };
   const concerns = (file: string): boolean => deploysOurs && interest.leading.has(file);
-  const problems = build.problems.filter(({ at }) => concerns(fileOf(at)));
+  const problems = build.problems.filter(({ at }) => concerns(fileOf(at)) || interest.isMadeForOurs(fileOf(at)));
   const gaps = build.gaps.filter(({ file }) => concerns(file));
   return { builds: [{ ...build, problems, gaps }, ...builds], ours: deploysOurs };
 }
@@ -77,7 +79,8 @@ export function findBuilds(workspace: Workspace, { excludes, also }: BuildOption
   for (const { claims } of unread.size ? first : []) for (const file of claims) unread.delete(file);
   if (unread.size) trees = growRoots(workspace, survey, survey.leadingTo([...reach.files, ...unread], also));
 
-  const interest = { ours, leading: reach.files, neighbours, also };
+  const isMadeForOurs = (file: string): boolean => neighbours.has(file) && survey.scans.get(file)?.mentions === true;
+  const interest = { ours, leading: reach.files, neighbours, isMadeForOurs, also };
   const builds = trees.flatMap((tree) => worthReviewing(tree, interest).builds);
   return [...builds, ...hintedBuilds(workspace, survey, builds)];
 }

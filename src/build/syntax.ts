@@ -1,4 +1,4 @@
-import { type Origin, type Ref, type Source, scalarNode } from '../model/node.ts';
+import { type Origin, type Ref, scalarNode } from '../model/node.ts';
 import type { Fix, RaisedProblem } from '../model/problem.ts';
 import { code } from '../model/wording.ts';
 import type { Dialect } from '../yaml/dialect.ts';
@@ -9,16 +9,25 @@ import { NOTHING, notChecked, type Output } from './output.ts';
 import { syntaxRepairs } from './syntax-repairs.ts';
 
 /** A directive or expression that starts a line or a value, which no manifest that is applied as it stands has. */
-const TEMPLATE_LINE = /^[ \t]*(?:- )?(?:\{[{%#]|%\{|<%|\$\{|\$[A-Z_]+$|#@ )|: +(?:\{[{%]|<%|\[\[ |[@%]+[A-Z_]+[@%])/m;
+const TEMPLATE_LINE =
+  /^[ \t]*(?:- )?(?:\{[{%#]|%\{|<%|\$\{|\$[A-Z_]+$|#@ )|: +(?:\{[{%]|<%|\[\[ |\[[\w.-]+\][\w./:-]|[@%]+[A-Z_]+[@%])/m;
 const TEMPLATE_MARK = /\{\{|\{%|%\{|<%|\$\{/;
 
-function lineAround({ source, start }: Origin): string {
-  const end = source.text.indexOf('\n', start);
-  return source.text.slice(source.text.lastIndexOf('\n', start - 1) + 1, end < 0 ? undefined : end);
+/** The lines that have content, from two above the fault to two below it. */
+function linesAround({ source, start }: Origin): string[] {
+  const lineStart = source.text.lastIndexOf('\n', start - 1) + 1;
+  const linesOf = (text: string): string[] => text.match(/^[ \t]*[^\s#].*/gm) ?? [];
+  const [line = '', ...below] = linesOf(source.text.slice(lineStart)).slice(0, 3);
+  return [line, ...linesOf(source.text.slice(0, lineStart)).slice(-2), ...below];
 }
 
-function isTemplate(source: Source, fault: Origin): boolean {
-  return TEMPLATE_LINE.test(source.text) || TEMPLATE_MARK.test(lineAround(fault));
+/** A file that a kustomization lists is seldom a template, so there the marks must stand beside the fault. */
+function isTemplate(fault: Origin, dialect: Dialect): boolean {
+  const lines = linesAround(fault);
+  return (
+    TEMPLATE_MARK.test(lines[0] ?? '') ||
+    TEMPLATE_LINE.test(dialect === 'kustomize' ? lines.join('\n') : fault.source.text)
+  );
 }
 
 const pointAt = (origin: Origin): Ref => rootOf(scalarNode(null, origin));
@@ -56,7 +65,7 @@ export function syntaxFaults({ source, error, duplicates }: ParsedYaml, dialect:
       ? { ...NOTHING, problems: duplicates.map((duplicate) => duplicateProblem(duplicate, dialect)) }
       : NOTHING;
   }
-  if (isTemplate(source, error.origin)) {
+  if (isTemplate(error.origin, dialect)) {
     return notChecked(source.file, 'it is a text template, and becomes YAML only when it is filled in');
   }
   const problem: RaisedProblem = {

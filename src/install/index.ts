@@ -63,7 +63,7 @@ export function findInstallations(builds: readonly Build[], operators: Policy['o
       const used = surroundings.usedBy(resource, build);
 
       const secrets = new Map<string, KnownSecret>();
-      const found = [...surroundings.secretsBeside(resource, build), ...used.flatMap(({ secret }) => secret ?? [])];
+      const found = [...surroundings.secretsBeside(resource, build), ...used].flatMap(({ secret }) => secret ?? []);
       for (const secret of found) {
         const other = secrets.get(secret.name);
         // When two objects give rise to one Secret, neither shows all of it.

@@ -1,6 +1,7 @@
 import { itemsIn, textIn, valueIn } from '../build/nodes.ts';
 import { managerOf } from '../build/operator/deployment.ts';
 import type { Build, Manifest, Operator, OperatorInstall } from '../model/build.ts';
+import { lazy } from '../model/lazy.ts';
 import { isPlaceholder } from '../model/placeholder.ts';
 import { compareReleases } from '../model/releases.ts';
 import { Places } from './places.ts';
@@ -31,59 +32,57 @@ function watched(install: OperatorInstall): string[] {
   );
 }
 
+const isCrdsAlone = (install: OperatorInstall): boolean => install.via === 'kustomize' && !install.deployment;
+
 /** A build may take the CRDs from one base and the Deployment from another. */
-function installsOf({ operators }: Build): readonly OperatorInstall[] {
-  if (operators.length < 2) return operators;
-  const isPart = (install: OperatorInstall): boolean => install.via === 'kustomize' && !install.deployment;
-  return operators.flatMap((install) => {
-    const others = operators.filter(({ operator }) => operator === install.operator);
-    if (isPart(install)) return install === (others.find((other) => !isPart(other)) ?? others[0]) ? [install] : [];
-    const crds = install.crds ?? others.find(isPart)?.crds;
-    return [crds ? { ...install, crds } : install];
-  });
+function joined(installs: readonly OperatorInstall[]): readonly OperatorInstall[] {
+  const part = installs.find(isCrdsAlone);
+  if (!part) return installs;
+  const rest = installs.filter((install) => !isCrdsAlone(install));
+  return rest.length ? rest.map((install) => ({ ...install, crds: install.crds ?? part.crds })) : [part];
 }
+
+/** The key of an operator's installs in whatever namespace. */
+const ANY = '';
 
 /** Finds the operator that will act on each resource. */
 export class OperatorIndex {
-  private readonly own = new Map<Build, OperatorLink[]>();
-  private readonly places = new Places<OperatorLink>();
+  /** For each build, its first install under each key. */
+  private readonly own = new Map<Build, Map<string, OperatorLink>>();
   private readonly choices = new WeakMap<readonly OperatorLink[], OperatorLink>();
-  private indexed = false;
+  private readonly listings: (readonly [string, OperatorLink])[] = [];
+  /** Most resources have an operator in their own build, and never need this. */
+  private readonly places = lazy(() => {
+    const places = new Places<OperatorLink>();
+    for (const [key, link] of this.listings) places.add(key, link.build, link);
+    return places;
+  });
 
   constructor(builds: readonly Build[]) {
     for (const build of builds) {
-      if (build.operators.length)
-        this.own.set(
-          build,
-          installsOf(build).map((install) => ({ install, build, sure: true })),
-        );
+      const own = new Map<string, OperatorLink>();
+      this.own.set(build, own);
+      for (const operator of new Set(build.operators.map((install) => install.operator))) {
+        for (const install of joined(build.operators.filter((each) => each.operator === operator))) {
+          const link = { install, build, sure: true };
+          for (const key of [ANY, ...watched(install)].map((scope) => `${operator} ${scope}`)) {
+            if (!own.has(key)) own.set(key, link);
+            this.listings.push([key, link]);
+          }
+        }
+      }
     }
   }
 
   linkFor(operator: Operator, resource: Manifest, build: Build): OperatorLink | undefined {
+    const own = (scope: string): OperatorLink | undefined => this.own.get(build)?.get(`${operator} ${scope}`);
+    const far = (scope: string): OperatorLink | undefined =>
+      this.choose(this.places().nearest(`${operator} ${scope}`, build));
     const namespace = known(resource.namespace);
-    const own = this.own.get(build)?.filter(({ install }) => install.operator === operator) ?? [];
-    const serves = ({ install }: OperatorLink): boolean =>
-      install.namespace === resource.namespace || watched(install).some((each) => each === namespace || each === EVERY);
-    const beside = own.find(serves);
-    if (beside) return beside;
-    const far = (key: string): OperatorLink | undefined =>
-      this.choose(this.index().nearest(`${operator} ${key}`, build));
-    const link =
-      (namespace === UNKNOWN ? undefined : far(namespace)) ??
-      own[0] ??
-      (namespace === UNKNOWN ? far('') : (far(EVERY) ?? far(UNKNOWN)));
-    const elsewhere = link ? undefined : far('');
+    if (namespace === UNKNOWN) return own(UNKNOWN) ?? own(ANY) ?? far(ANY);
+    const link = own(namespace) ?? own(EVERY) ?? far(namespace) ?? own(ANY) ?? far(EVERY) ?? far(UNKNOWN);
+    const elsewhere = link ? undefined : far(ANY);
     return link ?? (elsewhere && { ...elsewhere, sure: false });
-  }
-
-  private index(): Places<OperatorLink> {
-    for (const link of this.indexed ? [] : [...this.own.values()].flat()) {
-      for (const key of ['', ...watched(link.install)])
-        this.places.add(`${link.install.operator} ${key}`, link.build, link);
-    }
-    this.indexed = true;
-    return this.places;
   }
 
   /** Among operators that are equally near, one that is pinned and then the newest. It is sure if they all agree. */

@@ -1,7 +1,7 @@
 import { groupOf, isClusterScoped, operatorFor } from '../build/kinds.ts';
 import { append } from '../build/nearest.ts';
 import { namesUsedBy } from '../build/neighbours.ts';
-import { directoryOf } from '../build/paths.ts';
+import { baseName, directoryOf } from '../build/paths.ts';
 import type { Build, Manifest } from '../model/build.ts';
 import type { KnownSecret } from '../model/installation.ts';
 import { listAt, valueAt } from '../model/value.ts';
@@ -9,33 +9,71 @@ import { Places } from './places.ts';
 import { secretsFrom } from './secret-sources.ts';
 
 /** An object that a resource may use, with the Secret that it stands for if it does. */
-export interface Neighbour {
+interface Neighbour {
   readonly manifest: Manifest;
   readonly build: Build;
   readonly secret?: KnownSecret;
 }
 
 const USABLE_KINDS = /^(?:ConfigMap|PersistentVolume(?:Claim)?|\w+Class|AWX|EDA|AWXBackup|EDABackup)$/;
-/** The name under which objects that bear on every installation are kept. */
+/** The name under which objects that bear on every installation are kept, and the scope of those in no namespace. */
 const ALL = '*';
+/** The name under which a build's Secrets are kept together. */
+const SECRETS = '#';
+/** More namesakes than this belong to other clusters, and would make every change touch every installation. */
+const MAX_EQUALLY_NEAR = 8;
 
-function entriesOf(manifest: Manifest, build: Build): [string, Neighbour][] {
+const isInstance = (manifest: Manifest): boolean => manifest.kind === 'AWX' || manifest.kind === 'EDA';
+
+interface Listing {
+  readonly name: string;
+  /** A namespace, `ALL`, or empty if the namespace is not stated. */
+  readonly scope: string;
+  readonly neighbour: Neighbour;
+}
+
+function listingsOf(manifest: Manifest, build: Build): Listing[] {
+  const namespace = manifest.namespace ?? '';
   const secrets = secretsFrom(manifest);
   if (secrets.length) {
-    // A generated Secret is also found under its name without the hash, which is what a resource will name.
-    return secrets.flatMap((secret) =>
-      [...new Set([secret.name, secret.name.replace(/-[2456789bcdfghkmt]{10}$/, '')])].map(
-        (name): [string, Neighbour] => [name, { manifest, build, secret }],
-      ),
-    );
+    return secrets.flatMap((secret) => {
+      // A generated Secret is also found under its name without the hash, which is what a resource will name.
+      const names = new Set([SECRETS, secret.name, secret.name.replace(/-[2456789bcdfghkmt]{10}$/, '')]);
+      const neighbour = { manifest, build, secret };
+      return [...names].map((name) => ({ name, scope: namespace, neighbour }));
+    });
   }
+  const neighbour = { manifest, build };
   const ports = manifest.kind === 'Service' ? listAt(manifest.node.value, ['spec', 'ports']) : [];
-  const names = [
+  const affectsAll = groupOf(manifest).endsWith('kubevirt.io') || /^(?:Storage|Ingress)Class$/.test(manifest.kind);
+  const clusterWide = [
     ...ports.flatMap((port) => valueAt(port, ['nodePort'])?.toString() ?? []),
-    ...(USABLE_KINDS.test(manifest.kind) ? [manifest.name] : []),
-    ...(groupOf(manifest).endsWith('kubevirt.io') || /^(?:Storage|Ingress)Class$/.test(manifest.kind) ? [ALL] : []),
+    ...(affectsAll ? [ALL] : []),
   ];
-  return names.map((name) => [name, { manifest, build }]);
+  const scope = isClusterScoped(manifest) ? ALL : namespace;
+  return [
+    ...clusterWide.map((name) => ({ name, scope: ALL, neighbour })),
+    ...(USABLE_KINDS.test(manifest.kind) ? [{ name: manifest.name, scope, neighbour }] : []),
+  ];
+}
+
+/** The keys under which a resource finds a name, best first. */
+function keysFor(name: string, { namespace }: Manifest): string[] {
+  return namespace ? [`${name} ${namespace}`, `${name} ${ALL}`, `${name} `] : [name];
+}
+
+/** Nothing is concluded from a Secret that may be a sample, a leftover or another cluster's. Only its name is kept. */
+function hedged(neighbour: Neighbour, equallyNear: number, resource: Manifest, build: Build): Neighbour {
+  const { manifest, secret, build: home } = neighbour;
+  if (!secret) return neighbour;
+  const beside = directoryOf(home.file) === directoryOf(build.file);
+  const sameNamespace = manifest.namespace !== undefined && manifest.namespace === resource.namespace;
+  const unlisted = home.tool === 'plain';
+  const sample = unlisted && /example|sample|template/i.test(baseName(home.file));
+  if (equallyNear > 1 || sample || !(sameNamespace || beside)) {
+    return { ...neighbour, secret: { ...secret, keys: new Map(), complete: false } };
+  }
+  return unlisted && build.tool !== 'plain' ? { ...neighbour, secret: { ...secret, complete: false } } : neighbour;
 }
 
 /** Finds the Secrets and other objects that each resource uses, in its own build or in another. */
@@ -53,17 +91,13 @@ export class Surroundings {
       const own = new Map<string, Neighbour[]>();
       this.own.set(build, own);
       const hasInstance = build.manifests.some(isInstance);
-      for (const [name, neighbour] of build.manifests.flatMap((manifest) => entriesOf(manifest, build))) {
-        append(own, name, neighbour);
-        const indexes = [...(hasInstance ? [] : [this.shared]), ...(attaching ? [this.all] : [])];
-        const namespace =
-          neighbour.secret || !(isClusterScoped(neighbour.manifest) || name === ALL || /^\d+$/.test(name))
-            ? (neighbour.manifest.namespace ?? '')
-            : ALL;
-        for (const index of indexes) {
-          this.names.add(name);
-          index.add(`${name} ${namespace}`, build, neighbour);
-          index.add(name, build, neighbour);
+      for (const { name, scope, neighbour } of build.manifests.flatMap((manifest) => listingsOf(manifest, build))) {
+        this.names.add(name);
+        for (const key of [name, `${name} ${scope}`]) {
+          append(own, key, neighbour);
+          if (name === SECRETS) continue;
+          if (!hasInstance || scope === ALL) this.shared.add(key, build, neighbour);
+          if (attaching) this.all.add(key, build, neighbour);
         }
       }
     }
@@ -71,47 +105,25 @@ export class Surroundings {
 
   usedBy(resource: Manifest, build: Build): Neighbour[] {
     const index = isInstance(resource) ? this.shared : this.all;
-    const used: Neighbour[] = [];
-    for (const name of [...namesUsedBy(resource), ALL]) {
-      const own = this.own
-        .get(build)
-        ?.get(name)
-        ?.filter(({ manifest, secret }) => !secret || sharesNamespace(manifest, resource));
-      if (own?.length) used.push(...own);
-      else if (this.names.has(name)) {
-        const keys = resource.namespace ? [`${name} ${resource.namespace}`, `${name} ${ALL}`, `${name} `] : [name];
-        const found = keys.map((key) => index.nearest(key, build)).find((each) => each.length) ?? [];
-        used.push(
-          ...found.slice(0, MAX_EQUALLY_NEAR).map((neighbour) => hedged(neighbour, found.length, resource, build)),
-        );
-      }
-    }
-    return used;
+    return [...namesUsedBy(resource), ALL]
+      .filter((name) => this.names.has(name))
+      .flatMap((name) => {
+        const own = this.inOwnBuild(name, resource, build);
+        if (own.length) return own;
+        const found =
+          keysFor(name, resource)
+            .map((key) => index.nearest(key, build))
+            .find((each) => each.length) ?? [];
+        return found.slice(0, MAX_EQUALLY_NEAR).map((neighbour) => hedged(neighbour, found.length, resource, build));
+      });
   }
 
   /** The Secrets of a resource's own build, whether it uses them or not. */
-  secretsBeside(resource: Manifest, build: Build): KnownSecret[] {
-    return build.manifests.filter((manifest) => sharesNamespace(manifest, resource)).flatMap(secretsFrom);
+  secretsBeside(resource: Manifest, build: Build): Neighbour[] {
+    return this.inOwnBuild(SECRETS, resource, build);
   }
-}
 
-/** More namesakes than this belong to other clusters, and would make every change touch every installation. */
-const MAX_EQUALLY_NEAR = 8;
-
-const isInstance = (manifest: Manifest): boolean => manifest.kind === 'AWX' || manifest.kind === 'EDA';
-
-const sharesNamespace = (a: Manifest, b: Manifest): boolean =>
-  !a.namespace || !b.namespace || a.namespace === b.namespace;
-
-/** Nothing is concluded from a Secret that may be a sample, a leftover or another cluster's. Only its name is kept. */
-function hedged(neighbour: Neighbour, equallyNear: number, resource: Manifest, build: Build): Neighbour {
-  const { manifest, secret, build: home } = neighbour;
-  if (!secret) return neighbour;
-  const beside = directoryOf(home.file) === directoryOf(build.file);
-  const sameNamespace = manifest.namespace !== undefined && manifest.namespace === resource.namespace;
-  const sample = /example|sample|template/i.test(home.file.slice(directoryOf(home.file).length));
-  const unlisted = home.tool === 'plain' && build.tool === 'kustomize';
-  if (equallyNear > 1 || sample || !(sameNamespace || beside))
-    return { ...neighbour, secret: { ...secret, keys: new Map(), complete: false } };
-  return unlisted ? { ...neighbour, secret: { ...secret, complete: false } } : neighbour;
+  private inOwnBuild(name: string, resource: Manifest, build: Build): Neighbour[] {
+    return keysFor(name, resource).flatMap((key) => this.own.get(build)?.get(key) ?? []);
+  }
 }

@@ -88,6 +88,11 @@ describe('files that cannot be read', () => {
     ).toEqual(['yaml-syntax error']);
   });
 
+  test("a slip in a resource's own Secret is an error, wherever that stands", () => {
+    const text = 'apiVersion: v1\nkind: Secret\nmetadata:\n  name: awx-admin-password\n   namespace: awx\n';
+    expect(problemsOf({ 'awx.yaml': awx(), 'secrets/login.yaml': text })).toEqual(['yaml-syntax error']);
+  });
+
   test('a repeated key stops kustomize, and is dropped by kubectl', () => {
     const text = `${AWX_TEXT}  replicas: 1\n  replicas: 2\n`;
     expect(problemsOf({ 'awx.yaml': text })).toEqual(['duplicate-key warning']);
@@ -99,12 +104,30 @@ describe('files that cannot be read', () => {
   test.each([
     ['awx.yaml', `${AWX_TEXT}{% if a %}\n  replicas: 1\n{% endif %}\n`, 'text template'],
     ['awx.yaml', `${AWX_TEXT}  hostname: {{ name }}.example.com\n`, 'text template'],
+    ['awx.yaml', `${AWX_TEXT}  hostname: [service].example.com\n`, 'text template'],
     ['awx.yaml.j2', AWX_TEXT, 'template or a program'],
     ['awx.yaml', Buffer.from(`\uFEFF${AWX_TEXT}`, 'utf16le').toString(), 'not UTF-8'],
     ['play.yaml', JSON.stringify([{ tasks: [{ k8s: { definition: awx() } }] }]), 'within other data'],
   ])('%s is listed as not checked: %#', (file, text, reason) => {
     expect(gapsOf({ [file]: text })).toEqual([{ file, reason: expect.stringContaining(reason) }]);
     expect(problemsOf({ [file]: text })).toEqual([]);
+  });
+
+  test('a slip in a listed file is an error even if a script far from it looks like a template', () => {
+    const text = `${AWX_TEXT}  init_container_extra_commands: |\n    \${RUN} it\n  a: 1\n  b: 1\n  c: 1\n   d: 1\n`;
+    expect(problemsOf({ 'awx.yaml': text, 'kustomization.yaml': { resources: ['awx.yaml'] } })).toEqual([
+      'yaml-syntax error',
+    ]);
+  });
+
+  test("another project's generated release is not parsed", () => {
+    const bulk = `kind: CustomResourceDefinition\n${'# filler\n'.repeat(20_000)}: [`;
+    const files = {
+      'kustomization.yaml': { resources: ['awx.yaml', 'bulk.yaml'] },
+      'awx.yaml': awx(),
+      'bulk.yaml': bulk,
+    };
+    expect(problemsOf(files)).toEqual([]);
   });
 
   test("a real slip is an error even beside an expression for the operator's Ansible", () => {

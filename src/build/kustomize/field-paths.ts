@@ -36,7 +36,7 @@ export function fieldAt(root: Node, steps: readonly string[]): Node | undefined 
   return node;
 }
 
-export interface FieldEdit {
+interface FieldEdit {
   /** Where to blame the fields that are created on the way. Without it, none is. */
   readonly create: Origin | undefined;
   /** `rest` is what remains of a path that goes on inside a string. */

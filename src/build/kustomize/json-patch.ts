@@ -4,7 +4,7 @@ import { type Path, stringAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 
 /** The new document, or why the operation cannot be applied. */
-export type Patched = Node | string;
+type Patched = Node | string;
 
 /** Resolves a JSON Pointer as far as its parent, which must exist. In a list, `-` is the place after the last item. */
 function locate(root: Node, pointer: string | undefined): Path | undefined {

@@ -33,9 +33,9 @@ export interface Resource extends Manifest {
 }
 
 /** What a build holds besides the objects that are known: nothing, the rest of an operator's base, or anything. */
-export type Unseen = 'nothing' | 'operator' | 'anything';
+type Unseen = 'nothing' | 'operator' | 'anything';
 
-export interface Variable {
+interface Variable {
   readonly name: string;
   readonly definition: Ref;
   /** The object that it reads, by its name when the variable was defined. */

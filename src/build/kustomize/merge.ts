@@ -12,7 +12,7 @@ const MERGE_KEYS: ReadonlyMap<string, readonly string[]> = new Map([
   ['topologySpreadConstraints', ['topologyKey']],
 ]);
 
-export interface MergeRules {
+interface MergeRules {
   readonly builtIn?: boolean;
   /** What a scalar becomes when it is laid over another. */
   overwrite?(old: ScalarNode, patch: ScalarNode): ScalarNode;

@@ -70,6 +70,8 @@ function applyTarget(layer: Layer, resource: Resource, target: Ref, copied: Copi
         if (old?.type === 'scalar' && typeof old.value !== typeof result.value && !isPlaceholder(result.value)) {
           layer.fail(at, `a replacement cannot change the type of ${code(path)}`);
         }
+        if (old && old.type !== 'scalar' && textIn(options, 'delimiter'))
+          layer.fail(at, `${code(path)} is not a text that a \`delimiter\` can split`);
         return result;
       }
       if (typeof old?.value !== 'string') layer.fail(at, `${code(path)} goes on below a value that is not a map`);
