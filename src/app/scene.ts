@@ -24,9 +24,14 @@ export interface Scene {
   readonly filesUrl?: string;
 }
 
-async function observePull({ api, repository, checks }: Context, number: number): Promise<Scene> {
-  const { own, recent, hasOlder, webUrl } = await readPull(api, repository, number);
-  const runs = await checks.list(own.head);
+async function observePull({ api, repository, checks }: Context, job: PullJob): Promise<Scene> {
+  const { pull: number, head: likelyHead } = job;
+  const [{ own, recent, hasOlder, webUrl }, likelyRuns] = await Promise.all([
+    readPull(api, repository, number),
+    // Asking ahead saves a round. If it fails, the request below decides.
+    likelyHead ? checks.list(likelyHead).catch(() => undefined) : undefined,
+  ]);
+  const runs = (own.head === likelyHead && likelyRuns) || (await checks.list(own.head));
   const neighbours = recent.filter(({ pull }) => pull !== number);
   // An older pull request on this commit has left a run that names it.
   for (const pull of hasOlder ? new Set(runs.map((run) => run.pull)) : []) {
@@ -64,5 +69,5 @@ async function observeGroup({ api, repository, checks }: Context, { head, baseBr
 }
 
 export function observe(context: Context, job: PullJob | GroupJob): Promise<Scene> {
-  return job.kind === 'pull' ? observePull(context, job.pull) : observeGroup(context, job);
+  return job.kind === 'pull' ? observePull(context, job) : observeGroup(context, job);
 }
