@@ -1,4 +1,5 @@
 import { code, listed } from '../model/wording.ts';
+import { withRecent } from './recent.ts';
 import { repairEnum, repairHostname, repairName } from './repairs.ts';
 
 /** A shape that Kubernetes requires of a text. */
@@ -24,7 +25,7 @@ export function patterned(pattern: RegExp, maxLength: number, demand: string, re
     if (pattern.test(text)) return undefined;
     return text ? demand : 'not be empty';
   };
-  return { flaw, repair, maxLength };
+  return { flaw: withRecent(flaw), repair, maxLength };
 }
 
 const ENDS = 'and start and end with a letter or digit';
@@ -63,12 +64,9 @@ export const LABEL_VALUE: Format = {
   maxLength: LABEL_NAME.maxLength,
 };
 
-const USUAL_KEY = /^(?:[a-z\d]+(?:[.-][a-z\d]+)*\/)?[A-Za-z\d]+(?:[_.-][A-Za-z\d]+)*$/;
-
 /** A label key, such as `example.com/name`. */
 export const QUALIFIED_NAME: Format = {
-  flaw(text) {
-    if (text.length <= 63 && USUAL_KEY.test(text)) return undefined;
+  flaw: withRecent((text) => {
     const slash = text.indexOf('/');
     if (slash < 0) return LABEL_NAME.flaw(text);
     if (text.includes('/', slash + 1)) return 'have at most one `/`';
@@ -76,7 +74,7 @@ export const QUALIFIED_NAME: Format = {
     if (prefix) return `${prefix} (before the \`/\`)`;
     const name = LABEL_NAME.flaw(text.slice(slash + 1));
     return name && `${name} (after the \`/\`)`;
-  },
+  }),
   repair: (text) => [text.trim().replace(/^[^/]+(?=\/)/, (prefix) => prefix.toLowerCase())],
 };
 

@@ -1,4 +1,5 @@
 import type { Value } from '../model/value.ts';
+import { withRecent } from './recent.ts';
 
 const QUANTITY = /^ *([-+]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([-+]?\d+))? *$/;
 const DECIMAL_EXPONENTS: Readonly<Record<string, number>> = {
@@ -18,10 +19,8 @@ const MAX_EXPONENT = 400;
 /** One core or one byte, in the units that `parseQuantity` returns. */
 export const QUANTITY_UNIT = 1_000_000_000n;
 
-/** A quantity such as `500m`, `1.5Gi` or `2` in billionths, rounded up. Undefined if Kubernetes would refuse it. */
-export function parseQuantity(value: Value | undefined): bigint | undefined {
-  const text = typeof value === 'number' ? String(value) : value;
-  const match = typeof text === 'string' && text.trim() ? QUANTITY.exec(text) : null;
+const parseText = withRecent((text): bigint | undefined => {
+  const match = text.trim() ? QUANTITY.exec(text) : null;
   if (!match) return undefined;
   const [, sign, whole, fraction = '', binary, decimal = '', exponent = '0'] = match;
   const power = (DECIMAL_EXPONENTS[decimal] ?? Number(exponent)) + 9 - fraction.length;
@@ -31,6 +30,11 @@ export function parseQuantity(value: Value | undefined): bigint | undefined {
   const scale = 10n ** BigInt(Math.min(Math.abs(power), MAX_EXPONENT));
   const size = power >= 0 ? digits * scale : (digits + scale - 1n) / scale;
   return sign === '-' ? -size : size;
+});
+
+/** A quantity such as `500m`, `1.5Gi` or `2` in billionths, rounded up. Undefined if Kubernetes would refuse it. */
+export function parseQuantity(value: Value | undefined): bigint | undefined {
+  return typeof value === 'string' || typeof value === 'number' ? parseText(String(value)) : undefined;
 }
 
 /** Negative if `a` is the smaller, zero if they are equal. Undefined unless both are quantities. */

@@ -19,10 +19,11 @@ function urlOf(object: ValueMap): string {
   return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/namespaces/${namespace}/${plural}`;
 }
 
-/** A dry run does not allocate node ports, and so does not check their range. A Service is created and then deleted. */
+/** A dry run does not check the range of node ports, so a Service that passes one is also created and deleted. */
 async function send(object: ValueMap, client: Client): Promise<Answer> {
   const url = urlOf(object);
-  if (object.kind !== 'Service') return client('POST', `${url}?dryRun=All`, object);
+  const rehearsal = await client('POST', `${url}?dryRun=All`, object);
+  if (object.kind !== 'Service' || rehearsal.status !== 201) return rehearsal;
   const answer = await client('POST', url, object);
   if (answer.status === 201) await client('DELETE', `${url}/${JSON.parse(answer.body).metadata.name}`);
   return answer;

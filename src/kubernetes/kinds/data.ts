@@ -21,13 +21,16 @@ const TYPED_KEYS = new Map<string, readonly (readonly string[])[]>([
 ]);
 
 function checkEntries(object: Field, plain: Field, encoded: Field): void {
-  let size = 0;
-  for (const entries of [plain, encoded]) {
-    entries.matchEntries(DATA_KEY);
-    for (const key of entries.keys())
-      size += Buffer.byteLength(entries.text(key), entries === plain ? 'utf8' : 'base64');
+  plain.matchEntries(DATA_KEY);
+  encoded.matchEntries(DATA_KEY);
+  const sum = (entries: Field, measure: (text: string) => number): number =>
+    entries.keys().reduce((total, key) => total + measure(entries.text(key)), 0);
+  const decoded = sum(encoded, (text) => Buffer.byteLength(text, 'base64'));
+  // No character takes more than three bytes, and counting them exactly is slow.
+  const exceeds = (measure: (text: string) => number): boolean => decoded + sum(plain, measure) > MAX_BYTES;
+  if (exceeds((text) => 3 * text.length) && exceeds(Buffer.byteLength)) {
+    object.report('refused', undefined, 'the data exceeds 1 MiB in all');
   }
-  if (size > MAX_BYTES) object.report('refused', undefined, 'the data exceeds 1 MiB in all');
 }
 
 export function checkConfigMap(configMap: Field): void {
