@@ -98,7 +98,7 @@ export const PROTOCOL = oneOf('TCP', 'UDP', 'SCTP');
 /** Kubernetes still reads leading zeros in these fields. */
 export function isIpAddress(text: string): boolean {
   if (/^\d+(?:\.\d+){3}$/.test(text)) return text.split('.').every((part) => Number(part) < 256);
-  return /^[\da-f:.]+$/i.test(text) && URL.canParse(`http://[${text}]`);
+  return /^[\da-f:.]+$/i.test(text) && URL.canParse(`http://[${text.replace(/\b0+\B/g, '')}]`);
 }
 
 export const IP_ADDRESS: Format = {

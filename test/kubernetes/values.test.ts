@@ -4,7 +4,17 @@ import { imageFlaw, joinImage, splitImage } from '../../src/kubernetes/image.ts'
 import { SCHEDULE } from '../../src/kubernetes/kinds/schedule.ts';
 import { ANNOTATION_KEY, DNS_LABEL, isIpAddress, QUALIFIED_NAME } from '../../src/kubernetes/names.ts';
 import { compareQuantities, parseQuantity, QUANTITY_UNIT } from '../../src/kubernetes/quantity.ts';
-import * as repairs from '../../src/kubernetes/repairs.ts';
+import {
+  repairAbsolutePath,
+  repairBoolean,
+  repairEnum,
+  repairHostname,
+  repairInteger,
+  repairName,
+  repairPairs,
+  repairQuantity,
+  repairTaint,
+} from '../../src/kubernetes/repairs.ts';
 
 const seeded = { seed: 1, numRuns: 200 };
 const DIGEST = `sha256:${'a'.repeat(64)}`;
@@ -72,6 +82,7 @@ describe('formats', () => {
   test.each([
     ['010.0.0.1', true],
     ['2001:db8::1', true],
+    ['02001:db8::1', true],
     ['192.0.2.256', false],
     ['db.example.com', false],
     ['abc', false],
@@ -89,25 +100,25 @@ describe('formats', () => {
 
 describe('repairs', () => {
   test.each([
-    ['repairQuantity', '2GB', ['2G', '2Gi']],
-    ['repairQuantity', '5gi', ['5Gi']],
-    ['repairQuantity', '512 MiB', ['512Mi']],
-    ['repairQuantity', '2 cores', ['2']],
-    ['repairQuantity', '1,024Mi', []],
-    ['repairQuantity', 'lots', []],
-    ['repairHostname', 'https://AWX.example.com:443/', ['awx.example.com']],
-    ['repairHostname', 'a.example.com b.example.com', []],
-    ['repairName', 'my_Data', ['my-data']],
-    ['repairAbsolutePath', 'awx', ['/awx']],
-    ['repairInteger', '0644', []],
-    ['repairBoolean', 'Yes', [true]],
-    ['repairPairs', 'a=b, c=d e\nf="g"', [{ a: 'b', c: 'd e', f: 'g' }]],
-    ['repairPairs', 'a=b\nnothing', []],
-    ['repairTaint', 'gpu:NoSchedule', [{ key: 'gpu', operator: 'Exists', effect: 'NoSchedule' }]],
-  ])('%s of %j', (name, text, meant) => expect(repairs[name](text)).toEqual(meant));
+    [repairQuantity, '2GB', ['2G', '2Gi']],
+    [repairQuantity, '5gi', ['5Gi']],
+    [repairQuantity, '512 MiB', ['512Mi']],
+    [repairQuantity, '2 cores', ['2']],
+    [repairQuantity, '1,024Mi', []],
+    [repairQuantity, 'lots', []],
+    [repairHostname, 'https://AWX.example.com:443/', ['awx.example.com']],
+    [repairHostname, 'a.example.com b.example.com', []],
+    [repairName, 'my_Data', ['my-data']],
+    [repairAbsolutePath, 'awx', ['/awx']],
+    [repairInteger, '0644', []],
+    [repairBoolean, 'Yes', [true]],
+    [repairPairs, 'a=b, c=d e\nf="g"', [{ a: 'b', c: 'd e', f: 'g' }]],
+    [repairPairs, 'a=b\nnothing', []],
+    [repairTaint, 'gpu:NoSchedule', [{ key: 'gpu', operator: 'Exists', effect: 'NoSchedule' }]],
+  ])('%o of %j', (repair, text, meant) => expect(repair(text)).toEqual(meant));
 
   test('expands an abbreviation only to an allowed word', () => {
-    expect(repairs.repairEnum('RWX', ['ReadWriteOnce', 'ReadWriteMany'])).toEqual(['ReadWriteMany']);
-    expect(repairs.repairEnum('RWX', ['Always'])).toEqual([]);
+    expect(repairEnum('RWX', ['ReadWriteOnce', 'ReadWriteMany'])).toEqual(['ReadWriteMany']);
+    expect(repairEnum('RWX', ['Always'])).toEqual([]);
   });
 });

@@ -128,7 +128,7 @@ describe('keys that a pod needs', () => {
 });
 
 describe("the repository's Secrets", () => {
-  const withSecret = (body) => exampleFiles({ spec: '', files: manifest('Secret', body) });
+  const withSecret = (body) => exampleFiles({ spec: 'image_pull_secrets: [extra]', files: manifest('Secret', body) });
 
   test.each([
     ['stringData:\n  port: 5432', /port: ["']5432["']/],
@@ -136,7 +136,7 @@ describe("the repository's Secrets", () => {
       'data:\n  user: postgres\n  password: example-value\n  port: 5432',
       /stringData:\n {2}user: postgres[\s\S]+["']5432["']/,
     ],
-    ['data:\n  user: YXd4\n  password: example-value', /data:\n {2}user: YXd4\nstringData:\n {2}password/],
+    ['data:\n  user: YXd4\n  password: example-value', /user: YXd4\n {2}password: ZXhhbXBsZS12YWx1ZQ==/],
     ['stringdata:\n  password: example-value', /stringData/],
   ])('get one error and a fix for %j, which shows no value', (body, fixed) => {
     const findings = found(withSecret(body));
@@ -153,6 +153,15 @@ describe("the repository's Secrets", () => {
     'are left alone with %j',
     (body) => expect(found(withSecret(body))).toEqual([]),
   );
+
+  test('are judged even if the resource does not name them', () => {
+    expect(found(exampleFiles({ spec: '', files: manifest('Secret', 'data:\n  a: b') }))).toHaveLength(1);
+  });
+
+  test('are not judged in a sample that no build lists', () => {
+    const files = exampleFiles({ spec: 'image_pull_secrets: [extra]' });
+    expect(found({ ...files, 'secret.example.yaml': manifest('Secret', 'data:\n  a: b')['extra.yaml'] })).toEqual([]);
+  });
 
   test('may get the keys of their type from files that are not committed', () => {
     const files = exampleFiles({ spec: '' });

@@ -79,7 +79,7 @@ export const OBJECTS_RULES: readonly Rule[] = [
     severity: 'error',
     summary: 'The API server refuses a Secret of the repository.',
     explanation:
-      'Values under `data` must be base64, values under `stringData` must be text, so a port needs quotes, and a typed Secret needs the keys of its type. If the Secret is refused, the operator often generates one in its place. This covers the Secrets in an installation’s build and others that it uses. Encrypted values and placeholders are left alone.',
+      'Values under `data` must be base64, values under `stringData` must be text, so a port needs quotes, and a typed Secret needs the keys of its type. If the Secret is refused, the operator often generates one in its place. This covers the Secrets in an installation’s build and namespace, and others that it uses. Encrypted values and placeholders are left alone.',
     bad: [{ spec: 'secret_key_secret: signing\n', files: secret('data:\n  secret_key: change-me') }],
     good: [{ spec: 'secret_key_secret: signing\n', files: secret('stringData:\n  secret_key: change-me') }],
     check: secretProblems,
