@@ -58,7 +58,8 @@ export function reportUnread(eda: Instance, database: Database): void {
   const fields = run.writtenFields().flatMap(([name, field]): [string, Field][] => {
     // A field that the CRD lacks has a finding already.
     if (!declared.includes(String(field.ref.path[1]))) return [];
-    if (!isMap(field.peek) || !run.isUsed(field)) return [[name, field]];
+    const isOff = (name === 'redis' && !eda.does.redisQueue) || (name === 'ui' && !eda.hasUi);
+    if (!isMap(field.peek) || isOff) return [[name, field]];
     return Object.keys(field.peek).map((key) => [`${name}.${key}`, field.get(key)]);
   });
   reportUnusedFields(
