@@ -39,12 +39,10 @@ function given(awx: Awx, field: string, suffix: string): SecretReader | undefine
 }
 
 /** A Secret with one key, which the operator generates unless it is given. */
-function givenOrGenerated(awx: Awx, field: string, suffix: string, key: string): { name: Field; value: Field } {
+function givenOrGenerated(awx: Awx, field: string, suffix: string, key: string): SecretReader {
   const secret = given(awx, field, suffix);
-  const unknown = awx.run.constant(UNKNOWN);
-  if (secret) return { name: secret.name, value: secret.require(key)[key] ?? unknown };
-  emitSecret(awx, `${awx.name}-${suffix}`, { [key]: UNKNOWN });
-  return { name: awx.run.constant(`${awx.name}-${suffix}`), value: unknown };
+  if (!secret) emitSecret(awx, `${awx.name}-${suffix}`, { [key]: UNKNOWN });
+  return secret ?? new SecretReader(awx.run.constant(`${awx.name}-${suffix}`));
 }
 
 /** The name of a Secret that holds a certificate, unless the operator would find none in it. */
@@ -94,8 +92,10 @@ function database(awx: Awx): Database {
 export function resolveSecrets(awx: Awx): Secrets {
   const ldap = awx.field('ldap_password_secret');
   const registry = awx.field('ee_pull_credentials_secret');
+  // The operator only mounts this one, so its key is checked with the pods' other volumes.
   const secretKey = givenOrGenerated(awx, 'secret_key_secret', 'secret-key', 'secret_key').name;
-  givenOrGenerated(awx, 'admin_password_secret', 'admin-password', 'password');
+  givenOrGenerated(awx, 'admin_password_secret', 'admin-password', 'password').require('password');
+  const broadcast = givenOrGenerated(awx, 'broadcast_websocket_secret', 'broadcast-websocket', 'secret');
   if (registry.truthy) {
     const secret = new SecretReader(registry);
     secret.optional('ssl_verify');
@@ -107,7 +107,7 @@ export function resolveSecrets(awx: Awx): Secrets {
     ldapCa: certificate(awx, 'ldap_cacert_secret', 'ldap-ca.crt'),
     ldapPassword: ldap.truthy ? new SecretReader(ldap).require('ldap-password')['ldap-password'] : undefined,
     caBundle: certificate(awx, 'bundle_cacert_secret', 'bundle-ca.crt'),
-    broadcastSecret: givenOrGenerated(awx, 'broadcast_websocket_secret', 'broadcast-websocket', 'secret').value,
+    broadcastSecret: broadcast.require('secret').secret,
     database: database(awx),
   };
 }
