@@ -136,6 +136,7 @@ describe('fixes', () => {
       `${ON}  spec:\n    no_log: true\n    admin_email: a@example.com\n`,
     ],
     [`${ON}  spec:`, ON],
+    [`${ON}  spec.no_log: true`, `${ON}  spec:\n    no_log: true\n`],
     [
       `${ON}priorityClassName: high`,
       `${ON}operator-controller:\n  spec:\n    template:\n      spec:\n        priorityClassName: high\n`,

@@ -64,7 +64,7 @@ describe('an umbrella chart', () => {
 
   it('is rendered once for each environment beside it', () => {
     const named = (name) => `awx-operator:\n  AWX:\n    name: ${name}\n`;
-    const more = { 'chart/values-dev.yaml': named('dev'), 'chart/values-prod.yaml': named('prod') };
+    const more = { 'chart/values-dev.yaml': named('dev'), 'chart/values2.yaml': named('prod') };
     expect(renderFiles(umbrella(ON, dependency(), more)).map(({ name }) => name)).toEqual(['dev', 'prod']);
   });
 

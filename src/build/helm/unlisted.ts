@@ -12,7 +12,7 @@ import { installCommandFor } from './tools/command-line.ts';
 import { isHelmfile, renderHelmfile } from './tools/helmfile.ts';
 
 /** Values for one environment, by Helm's custom: `values-prod.yaml`, `prod.values.yaml`, `values/prod.yaml`. */
-const MORE_VALUES = /^(?:values[-._/][^/]+|[^/]+[-._]values)\.ya?ml$/;
+const MORE_VALUES = /^(?:values\/?[^/]+|[^/]+[-._]values)\.ya?ml$/;
 const NOT_DEPLOYED = /example|sample|template|schema|\.sops\./;
 
 /** Whether a file is part of a chart, and so no manifest in its own right. */

@@ -68,6 +68,10 @@ export function homeOf(name: string, release: string): Path | undefined {
 /** Where the chart would read what stands at `path`, if that is evident. */
 function intendedPath(chart: Chart, root: Shape, parent: Shape, path: Path): Path | undefined {
   const name = String(path.at(-1));
+  // Dots separate keys in `--set`, but not in a file.
+  const steps = name.split('.');
+  if (steps.length > 1 && keysOf(parent).includes(steps[0] ?? '')) return [...path.slice(0, -1), ...steps];
+  if (steps.length > 1 && keysOf(root).includes(steps[0] ?? '')) return steps;
   const respelled = didYouMean(name, keysOf(parent));
   if (respelled) return [...path.slice(0, -1), respelled];
   if (path.length === 3 && path[1] === 'postgres' && name === 'database') return ['AWX', 'postgres', 'dbName'];
@@ -96,6 +100,10 @@ function versionAdvice(chart: Chart, feature: Feature): string {
     : `It was added in chart ${range.since}. Upgrade from ${chart.version.modelled}, or remove it.`;
 }
 
+function adviceFor(name: string, to: Path): string {
+  return `The chart reads ${named(to)}${name.includes('.') ? ', written as keys within keys' : ''}.`;
+}
+
 /** The chart has no schema, so Helm says nothing of a value that is misplaced or misspelt. */
 export function unreadValues(chart: Chart, readElsewhere: string): RaisedProblem[] {
   const { values } = chart.release;
@@ -117,11 +125,7 @@ export function unreadValues(chart: Chart, readElsewhere: string): RaisedProblem
       if (wordsRead.has(name) || isHarmless(entry)) return [];
       const at = { root: values, path, key: true };
       const to = known ? undefined : intendedPath(chart, root, shape, path);
-      const advice = known?.feature
-        ? versionAdvice(chart, known.feature)
-        : to
-          ? `The chart reads ${named(to)}.`
-          : 'Remove it.';
+      const advice = known?.feature ? versionAdvice(chart, known.feature) : to ? adviceFor(name, to) : 'Remove it.';
       const message = `Nothing in the ${code('awx-operator')} chart reads ${named(path)}, so it has no effect. ${advice}`;
       return [{ rule: 'helm-unread-value', at, message, fixes: () => (to ? moveFixes(at, to) : []) }];
     });
