@@ -98,7 +98,10 @@ export function compareInstallations(comparison: Comparison, options: Listeners)
     const [after, before] = [later, earlier].map((each): Evaluation | undefined => each && evaluate(each, policy));
     const then = before && base ? judged({ ...before, estate: base }, policy) : [];
     const now = after ? judged({ ...after, before, estate: head }, policy) : before ? judgeRemoval(before, policy) : [];
-    const description = describeInstallation(before, after, base && options);
+    const isRefused = now.some(
+      ({ severity, problem }) => severity === 'error' && after?.admission.problems.some((raised) => raised === problem),
+    );
+    const description = describeInstallation(before, after, base && { ...options, isRefused });
     return description ? [{ ...outcomeOf(then, now, later ? gapsOf(later) : []), description }] : [];
   });
 }

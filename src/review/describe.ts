@@ -16,7 +16,7 @@ function isSame(a: Installation, b: Installation): boolean {
 export function describeInstallation(
   before: Evaluation | undefined,
   after: Evaluation | undefined,
-  change?: { readonly wholeObjects?: boolean },
+  change?: { readonly wholeObjects?: boolean; readonly isRefused: boolean },
 ): ReviewedInstallation | undefined {
   const shown = after ?? before;
   if (!shown) return undefined;
@@ -32,6 +32,10 @@ export function describeInstallation(
     rendered: rendering !== undefined,
   };
   if (!change) return description;
+  if (change.isRefused) {
+    const impact = ['The API server refuses the resource, so nothing of it is applied.'];
+    return { ...description, change: before ? 'changed' : 'added', impact, objects: [] };
+  }
   // Beside a release that is not rendered, every object would look added or removed.
   const comparable = (!before || before.rendering) && (!after || after.rendering);
   const objects = comparable

@@ -68,6 +68,11 @@ describe('against a base', () => {
     ]);
   });
 
+  test('a refused resource has no rendered diff, since its defaults would never be applied', () => {
+    const [{ objects, impact }] = reviewFiles(site('web_replicas: many'), site('web_replicas: 2')).installations;
+    expect([objects, impact]).toEqual([[], [expect.stringMatching(/refuses the resource/)]]);
+  });
+
   test('a missing file blocks only if the build worked before and git does not ignore it', () => {
     const before = site('replicas: 1');
     const after = {
