@@ -7,6 +7,7 @@ import { InputError } from '../model/tree.ts';
 import { reviewExample } from '../review/example.ts';
 import { review } from '../review/review.ts';
 import { changedFiles, linkedTree, refuseLargeFile, type Store } from '../tree/links.ts';
+import { readAhead } from './read-ahead.ts';
 
 export interface Revisions {
   readonly head: readonly RemoteFile[];
@@ -33,7 +34,8 @@ export interface Supply {
 const { port, arrived } = workerData as Supply;
 const report = (message: Report): void => parentPort?.postMessage(message);
 
-function storeOf(texts: Map<string, string>): Store<RemoteFile> {
+function storeOf({ texts, head, mergeBase }: Task): Store<RemoteFile> {
+  const companionsOf = readAhead([head, mergeBase], ({ id }) => texts.has(id));
   const preload = (files: readonly RemoteFile[]): void => {
     const needs = files.filter(({ id, bytes }) => !texts.has(id) && bytes <= LIMITS.fileBytes);
     if (!needs.length) return;
@@ -44,7 +46,7 @@ function storeOf(texts: Map<string, string>): Store<RemoteFile> {
   };
   const read = (file: RemoteFile): string => {
     refuseLargeFile(file.path, file.bytes);
-    preload([file]);
+    if (!texts.has(file.id)) preload([file, ...companionsOf(file)]);
     const text = texts.get(file.id);
     if (text === undefined) throw new Error('A file did not arrive');
     return text;
@@ -53,7 +55,7 @@ function storeOf(texts: Map<string, string>): Store<RemoteFile> {
 }
 
 function evaluate(task: Task): Review {
-  const store = storeOf(task.texts);
+  const store = storeOf(task);
   const head = linkedTree(task.head, store);
   const tree = linkedTree(task.mergeBase, store);
   const policy = task.baseTip && linkedTree(task.baseTip, store);

@@ -62,12 +62,24 @@ describe('verdicts', () => {
     expect(repository.check(pull).output.title).toBe('1 error');
   });
 
+  test('files that are read one by one do not cost a request each', async () => {
+    const names = Array.from({ length: 30 }, (_, n) => `env/${n}.env`);
+    const generator = `configMapGenerator:\n  - name: settings\n    envs: [${names}]\n`;
+    const repository = stage.repository({
+      ...Object.fromEntries(names.map((name, n) => [name, `KEY_${n}=1\n`])),
+      'kustomization.yaml': SITE['kustomization.yaml'] + generator,
+    });
+    expect(await stage.verdict(repository, repository.open(CLEAN))).toBe('success');
+    const batches = stage.requestsOf(repository).filter(({ route }) => route === 'Blobs');
+    expect(batches.flatMap(({ body }) => body.match(/oid:/g)).length).toBeGreaterThan(30);
+    expect(batches.length).toBeLessThanOrEqual(4);
+  });
+
   test('an error past the 3,000 files that GitHub lists still blocks', async () => {
     const repository = stage.repository();
     const filler = Array.from({ length: 3001 }, (_, n) => [`a/${n}.txt`, 'x\n']);
-    const files = repository.files;
     const pull = repository.open({ ...Object.fromEntries(filler), ...BROKEN });
-    const listed = files.call(repository, pull);
+    const listed = repository.files(pull);
     repository.files = () => listed;
     expect(await stage.verdict(repository, pull)).toBe('failure');
     expect(repository.check(pull).annotations.map(({ path }) => path)).toEqual(['awx.yaml']);

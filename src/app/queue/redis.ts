@@ -38,6 +38,8 @@ export class RedisQueue implements Queue {
   private readonly held: [Job, number][] = [];
   private readonly flusher = setInterval(() => this.flush(), RECONNECT_MS);
   private resumeAt = 0;
+  /** A ticket that was already being fetched can still arrive, and must not start. */
+  private isClosing = false;
 
   static async connect(handle: Handler, options: RedisOptions): Promise<RedisQueue> {
     const redis = new Redis(options.url, {
@@ -107,6 +109,7 @@ export class RedisQueue implements Queue {
   }
 
   async close(graceMs: number): Promise<void> {
+    this.isClosing = true;
     const timer = setTimeout(() => this.interrupt(this.running.keys()), graceMs);
     await this.worker.close(this.redis.status !== 'ready');
     clearTimeout(timer);
@@ -154,7 +157,7 @@ export class RedisQueue implements Queue {
     const id = ticket.id as string;
     const stop = new AbortController();
     const busy = [...this.running.values()].filter((each) => each.installation === installation).length;
-    if (busy < placesEach(this.options.concurrency) && !this.running.has(id)) {
+    if (busy < placesEach(this.options.concurrency) && !this.running.has(id) && !this.isClosing) {
       this.running.set(id, { installation, stop });
       const isDone = await this.work(lane, installation, stop.signal).catch(() => false);
       this.running.delete(id);
