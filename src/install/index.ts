@@ -60,11 +60,10 @@ export function findInstallations(builds: readonly Build[], operators: Policy['o
       if (!operator) continue;
       const link = operatorIndex.linkFor(operator, resource, build);
       const [hinting] = link?.install.commercial ? [] : hints.nearest(operator, build);
-      const used = surroundings.usedBy(resource, build);
+      const used = [...surroundings.secretsBeside(resource, build), ...surroundings.usedBy(resource, build)];
 
       const secrets = new Map<string, KnownSecret>();
-      const found = [...surroundings.secretsBeside(resource, build), ...used].flatMap(({ secret }) => secret ?? []);
-      for (const secret of found) {
+      for (const secret of used.flatMap((neighbour) => neighbour.secret ?? [])) {
         const other = secrets.get(secret.name);
         // When two objects give rise to one Secret, neither shows all of it.
         secrets.set(secret.name, other && other !== secret ? { ...secret, complete: false } : secret);

@@ -209,7 +209,7 @@ describe('Secrets', () => {
   });
 });
 
-test('an installation depends on what shapes it and what it uses, and on nothing else in its build', () => {
+test('an installation depends on what shapes it, what it uses and the Secrets beside it, and on nothing else in its build', () => {
   const files = {
     'kustomization.yaml': {
       resources: ['operator', 'one.yaml', 'two.yaml', 'login.yaml', 'port.yaml', 'blog'],
@@ -222,12 +222,12 @@ test('an installation depends on what shapes it and what it uses, and on nothing
     'patch.yaml': awx({ replicas: 2 }, undefined, 'two'),
     'login.yaml': secret('one-admin-password', { password: 'x' }),
     'port.yaml': object('v1', 'Service', 'page', { spec: { ports: [{ nodePort: 30080 }] } }),
-    'blog/kustomization.yaml': { resources: ['secret.yaml'] },
-    'blog/secret.yaml': secret('blog', {}),
+    'blog/kustomization.yaml': { resources: ['page.yaml'] },
+    'blog/page.yaml': object('v1', 'ConfigMap', 'blog'),
   };
   expect(installationsOf(files).map(({ inputs }) => [...inputs].sort())).toEqual([
     ['kustomization.yaml', 'login.yaml', 'one.yaml', 'operator/kustomization.yaml', 'port.yaml'],
-    ['kustomization.yaml', 'operator/kustomization.yaml', 'patch.yaml', 'two.yaml'],
+    ['kustomization.yaml', 'login.yaml', 'operator/kustomization.yaml', 'patch.yaml', 'two.yaml'],
   ]);
 });
 

@@ -2,6 +2,7 @@ import { below, type Node, type Ref, scalarNode } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import { code } from '../../model/wording.ts';
 import { resolvePlain } from '../../yaml/dialect.ts';
+import { parseEmbedded } from '../../yaml/parse.ts';
 import { rewritten } from '../manifests.ts';
 import { fileOf, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../nodes.ts';
 import { editFields, fieldAt, splitFieldPath } from './field-paths.ts';
@@ -74,7 +75,9 @@ function applyTarget(layer: Layer, resource: Resource, target: Ref, copied: Copi
           layer.fail(at, `${code(path)} is not a text that a \`delimiter\` can split`);
         return result;
       }
-      if (typeof old?.value !== 'string') layer.fail(at, `${code(path)} goes on below a value that is not a map`);
+      const inner = old?.type === 'scalar' ? parseEmbedded(old, 'kustomize').documents[0] : undefined;
+      const mayExist = inner && inner.type !== 'scalar' && (fieldAt(inner, rest) || (create && !path.includes('*')));
+      if (!mayExist) layer.fail(at, `${code(path)} goes on below a value that is not a map`);
       else layer.skip(at, `the replacement within the text at ${code(path)} is not modelled`);
       return old && scalarNode('<replaced by kustomize>', old.origin);
     };

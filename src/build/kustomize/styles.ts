@@ -19,7 +19,8 @@ function styled(scalar: ScalarNode, text: string, quoted: boolean): ScalarNode {
 
 /** A merge patch keeps the quotes of the value that it replaces, so `2` laid over `"1"` is the string `"2"`. */
 export function overwrite(old: ScalarNode, patch: ScalarNode): ScalarNode {
-  if (!isQuoted(old) || isQuoted(patch)) return patch;
+  if (isQuoted(old) === isQuoted(patch)) return patch;
+  if (!isQuoted(old)) return isAlwaysString(String(patch.value)) ? styled(patch, String(patch.value), false) : patch;
   return styled(patch, typeof patch.value === 'string' ? patch.value : (spellingOf(rootOf(patch)) ?? ''), true);
 }
 
