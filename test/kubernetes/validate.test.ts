@@ -45,6 +45,10 @@ cases('containers', (container) => deployment({ container }), [
     'env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "+1"}}}]',
     'refused env[0].valueFrom.resourceFieldRef.divisor',
   ],
+  [
+    'env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.cpu, divisor: "1e-3"}}}]',
+    'refused env[0].valueFrom.resourceFieldRef.divisor',
+  ],
   ['env: [{name: A}, {name: A}]', 'altered env[1].name'],
   ['envFrom: [{secretRef: {name: ""}}]', 'refused envFrom[0].secretRef.name'],
   ['resources: {requests: {cpu: 1000m}, limits: {cpu: 1}}', ''],
@@ -86,6 +90,8 @@ cases('pods', (pod) => deployment({ pod }), [
   ['hostAliases: [{ip: db.example.com}]', 'refused hostAliases[0].ip'],
   ['securityContext: {capabilities: {}}', 'unknown securityContext.capabilities'],
   ['nodeSelector: {a: null}', ''],
+  ['serviceAccount: a/b', 'refused serviceAccount'],
+  ['serviceAccount: a/b, serviceAccountName: a', ''],
 ]);
 
 cases('one violation for each mistake', (pod) => deployment({ pod }), [

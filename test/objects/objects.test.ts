@@ -83,6 +83,10 @@ describe('blame', () => {
     expect(summary(exampleFiles({ spec: 'service_type: LoadBalancer\nloadbalancer_ip: 192.0.2.1' }))).toEqual([]);
   });
 
+  test('spares a Secret that the operator would not find, and so not mount', () => {
+    expect(summary(exampleFiles({ spec: 'bundle_cacert_secret: MyBundle' }))).toEqual([]);
+  });
+
   test('spares a placeholder, but not its neighbour', () => {
     const spec = block('tolerations', '- key: a', '  operator: ${OPERATOR}', '  effect: Never');
     expect(summary(exampleFiles({ spec }))).toEqual(['error refused-object effect: Never']);

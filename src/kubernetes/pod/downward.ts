@@ -41,12 +41,12 @@ export function checkResourceFieldRef(reference: Field): void {
   if (!/^(?:limits|requests)\.hugepages-/.test(resource)) reference.match('resource', RESOURCE);
   const divisor = parseQuantity(reference.raw('divisor'));
   if (!divisor) return;
-  // The API server compares spellings: `1024` does not become `1Ki`, nor `+1` become `1`.
+  // The API server compares spellings: `1024` does not become `1Ki`, and `1e3` and `+1` stay as they are.
   const text = reference.text('divisor');
   const isBinary = text.includes('i');
   const allowed = resource.endsWith('.cpu') ? CPU_DIVISORS : BYTE_DIVISORS;
   if (
-    text.startsWith('+') ||
+    /^\+|e[-+]?0*[1-9]/i.test(text) ||
     !allowed.some((unit) => parseQuantity(unit) === divisor && unit.endsWith('i') === isBinary)
   ) {
     reference.refuse('divisor', `be one unit, such as ${allowed === CPU_DIVISORS ? '`1m`' : '`1Mi`'}`);

@@ -56,7 +56,8 @@ export function checkPodTemplate(template: Field, claims: readonly Field[] = [])
   pod.each('hostAliases', checkHostAlias);
   pod.matchUnlessEmpty('dnsPolicy', DNS_POLICY);
   if (pod.text('dnsPolicy') === 'None') pod.at('dnsConfig').require('nameservers');
-  for (const key of ['serviceAccountName', 'priorityClassName', 'nodeName']) pod.matchUnlessEmpty(key, DNS_SUBDOMAIN);
+  const account = pod.text('serviceAccountName') ? 'serviceAccountName' : 'serviceAccount';
+  for (const key of [account, 'priorityClassName', 'nodeName']) pod.matchUnlessEmpty(key, DNS_SUBDOMAIN);
   for (const key of ['hostname', 'subdomain']) pod.matchUnlessEmpty(key, DNS_LABEL);
   pod.matchIfSet('runtimeClassName', DNS_SUBDOMAIN);
 }

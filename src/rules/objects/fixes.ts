@@ -1,26 +1,18 @@
-import { DNS_SUBDOMAIN } from '../../kubernetes/names.ts';
 import type { Edit, Violation } from '../../kubernetes/violation.ts';
-import type { Ref } from '../../model/node.ts';
 import type { Change, Fix } from '../../model/problem.ts';
 import type { RenderedObject } from '../../model/rendering.ts';
-import { resolve } from '../../yaml/resolve.ts';
 import { retypingFixes, variableFixes } from './retype.ts';
-import { placeOf, verbatimSource } from './trace.ts';
+import { placeOf, secretNameAt, verbatimSource } from './trace.ts';
 
 export interface Occurrence {
   readonly violation: Violation;
   readonly object: RenderedObject;
 }
 
-/** Another name in such a field would mean another Secret, even if it is a volume's name too. */
-function namesSecret(at: Ref): boolean {
-  const { value } = resolve(at).node;
-  return String(at.path.at(-1)).endsWith('_secret') && typeof value === 'string' && !DNS_SUBDOMAIN.flaw(value);
-}
-
 function changeFor(edit: Edit, object: RenderedObject): Change | undefined {
   const at = verbatimSource(object, edit.path);
-  if (!at || namesSecret(at)) return undefined;
+  // Another name would mean another Secret, even where it is a volume's name too.
+  if (!at || secretNameAt(at) === 'possible') return undefined;
   if (edit.op === 'set') return { op: 'set', at, value: edit.value };
   // A key that the operator chose, or rewrote, is not the user's to change.
   if (at.path.at(-1) !== edit.path.at(-1)) return undefined;

@@ -1,3 +1,4 @@
+import { DNS_SUBDOMAIN } from '../../kubernetes/names.ts';
 import type { Violation } from '../../kubernetes/violation.ts';
 import type { Manifest } from '../../model/build.ts';
 import { below, type Ref } from '../../model/node.ts';
@@ -65,4 +66,10 @@ export function blame({ path, related = [] }: Violation, object: RenderedObject,
   if (name) return { at: name, tie: 'name' };
   // With no field to blame, the resource as a whole cannot be deployed.
   return { at: nearbySource(object, path) ?? { root: resource.node, path: ['kind'] }, tie: 'nearby' };
+}
+
+/** For a field that names a Secret, whether a Secret can have that name. */
+export function secretNameAt(at: Ref): 'possible' | 'impossible' | undefined {
+  if (!String(at.path.at(-1)).endsWith('_secret')) return undefined;
+  return DNS_SUBDOMAIN.flaw(String(resolve(at).node.value)) ? 'impossible' : 'possible';
 }

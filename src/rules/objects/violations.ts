@@ -8,7 +8,7 @@ import type { Evaluation } from '../../model/rule.ts';
 import { type Path, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { fixesFor, type Occurrence } from './fixes.ts';
-import { type Blame, blame, placeOf, writtenSource } from './trace.ts';
+import { type Blame, blame, placeOf, secretNameAt, writtenSource } from './trace.ts';
 import { describeObjects } from './wording.ts';
 
 type Traced = Occurrence & Blame;
@@ -39,6 +39,9 @@ function isReported(traced: Traced, rendering: Rendering): boolean {
   // What the operator itself misspells or doubles is no mistake of the user's.
   if (violation.outcome === 'unknown' || violation.outcome === 'altered')
     return tie === 'written' && !rewrittenKey(traced);
+  // Renderers take a named Secret to exist. The operator would not find this one, and so never hand it to a pod.
+  const isHandedOn = violation.path.some((step) => step === 'volumes' || step === 'secretKeyRef');
+  if (isHandedOn && secretNameAt(at) === 'impossible') return false;
   return !rendering.problems.some(
     (problem) =>
       EXPLAINING.includes(problem.rule) &&
