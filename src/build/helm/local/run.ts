@@ -19,7 +19,7 @@ const API_VERSIONS = [
 
 const processes = lazyLibrary<typeof import('node:child_process')>('node:child_process');
 
-export interface HelmRun {
+interface HelmRun {
   /** The chart's file in the repository, for messages. */
   readonly label: string;
   readonly files: ReadonlyMap<string, string>;

@@ -12,7 +12,7 @@ const INSTALL =
 const VERSION = /(?:--version[ =]+|^ *version *= *)["']?v?(\d+\.\d+\.\d+)\b/dm;
 const NAMESPACE = /(?: (?:--namespace|-n)[ =]+|^ *namespace *= *")["']?([a-z\d][a-z\d-]*)(?=["'\s]|$)/dm;
 
-export interface InstallCommand {
+interface InstallCommand {
   readonly version?: Pin;
   readonly namespace?: Node;
 }
