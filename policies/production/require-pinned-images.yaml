@@ -18,7 +18,7 @@ path:
 # The map gives the endings of the names of the containers that each field's image goes to.
 when: >-
   path == 'release' ? release.certainty == 'assumed' || release.declared == 'main'
-  : path.startsWith('spec.ee_images') ? value != null && !pinned(value)
+  : path.startsWith('spec.ee_images') ? type(value) == string && !pinned(value)
   : {
       'image': ['-task', '-api'], 'image_web': ['-ui'], 'postgres_image': ['postgres'], 'redis_image': ['redis'],
       'control_plane_ee_image': ['-ee'], 'init_container_image': ['init-receptor'],

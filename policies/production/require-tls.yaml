@@ -11,7 +11,7 @@ when: >-
   key == 'ingress_type'
   ? value in ['ingress', 'Ingress']
     && !['certificate', 'ssl-cert', 'pre-shared-cert', 'router.tls'].exists(part, spec.?ingress_annotations.orValue('').contains(part))
-    && (size(spec.?ingress_hosts.orValue([])) > 0
+    && ('ingress_hosts' in release.fields && size(spec.?ingress_hosts.orValue([])) > 0
       ? spec.ingress_hosts.exists(host, host.?tls_secret.orValue('') == '')
       : spec.?ingress_tls_secret.orValue('') == '')
   : spec.?ingress_type.orValue('none') == 'none'

@@ -12,7 +12,7 @@ when: >-
   ['load-balancer', 'loadbalancer', 'service.beta.', 'service.kubernetes.', 'metallb', 'kube-vip', 'lb-ipam', 'lbipam',
     'cloud.google.com/neg', 'cloud.google.com/backend-config', 'tailscale.com/expose'].exists(part, key.contains(part))
   && !key.contains('ingress.')
-  && !spec.?service_annotations.orValue('').contains(key)
+  && !('service_annotations' in release.fields && spec.?service_annotations.orValue('').contains(key))
 message: >-
   Annotations on the resource are not copied to its Service, so {{ key }} has no effect here. For an AWX, move it to
   `spec.service_annotations`.

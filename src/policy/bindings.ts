@@ -32,7 +32,8 @@ function stateOf({ installation, admission, rendering }: Evaluation): ValueMap {
       ([field, value]) =>
         field in admission.spec && !isDeepStrictEqual(value, valueAt(resource.node.value, ['spec', field])),
     );
-    return { ...admission.spec, ...Object.fromEntries(hidden) };
+    // An empty field means the same as an absent one, and `has()` should say so.
+    return Object.fromEntries([...Object.entries(admission.spec), ...hidden].filter(([, value]) => value !== null));
   });
   const objects = lazy(() => rendering?.objects.map(redactedObject) ?? []);
   const containers = lazy(() => objects().flatMap(containersOf));

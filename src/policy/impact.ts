@@ -8,6 +8,8 @@ import { formatAmount, podRequest, type Workload, workloadsOf } from '../rules/f
 
 const MAX_IMAGES = 4;
 
+type Pair = readonly [before: Workload, after: Workload];
+
 const lasting = (evaluation: Evaluation): Workload[] => workloadsOf(evaluation).filter((workload) => workload.lasting);
 const namesOf = (workloads: readonly Workload[]): string => listed(workloads.map(({ name }) => code(name)));
 const containersOf = ({ pod }: Workload): Value[] => [
@@ -22,8 +24,8 @@ function requestsOf(workloads: readonly Workload[]): string {
 }
 
 /**
- * What makes a workload replace its pods: its template, and the settings and Secrets that it uses. The AWX operator
- * puts a checksum of those in the template; the EDA operator does so only on `main`, and for its own ConfigMap.
+ * What makes a workload replace its pods: its template, and the settings and Secrets that it uses. The operators
+ * put checksums of those in the template, which only EDA's rendering shows.
  */
 function restartInputs(workload: Workload, { installation, rendering }: Evaluation): unknown[] {
   const template = valueAt(workload.object.value, ['spec', 'template']);
@@ -47,36 +49,25 @@ function restartInputs(workload: Workload, { installation, rendering }: Evaluati
   ];
 }
 
-function describePods(
-  pairs: readonly (readonly [Workload, Workload])[],
-  before: Evaluation,
-  after: Evaluation,
-): string[] {
+function describeRestarts(pairs: readonly Pair[], before: Evaluation, after: Evaluation): string[] {
   const restarted = pairs
     .filter(([old, current]) => !isDeepStrictEqual(restartInputs(old, before), restartInputs(current, after)))
     .map(([, current]) => current);
-  const scaled = pairs
-    .filter(
-      ([old, current]) =>
-        old.replicas !== undefined && current.replicas !== undefined && old.replicas !== current.replicas,
-    )
-    .map(
-      ([old, current]) =>
-        `${code(current.name)} goes from ${old.replicas} to ${counted(current.replicas ?? 0, 'replica')}.`,
-    );
-  const stops =
-    after.installation.operator === 'awx' && restarted.some(({ kind }) => kind === 'StatefulSet')
-      ? ' AWX is stopped while its database restarts.'
-      : '';
-  return [
-    restarted.length ? `The pods of ${namesOf(restarted)} restart.${stops}` : 'No running pod restarts.',
-    ...scaled,
-  ];
+  const stopsAwx = after.installation.operator === 'awx' && restarted.some(({ kind }) => kind === 'StatefulSet');
+  return restarted.length
+    ? [`The pods of ${namesOf(restarted)} restart.${stopsAwx ? ' AWX is stopped while its database restarts.' : ''}`]
+    : [];
 }
 
-function changedImages(
-  pairs: readonly (readonly [Workload, Workload])[],
-): { from: string; to: string; container: string }[] {
+function describeScaling(pairs: readonly Pair[]): string[] {
+  return pairs.flatMap(([{ replicas: from }, { name, replicas: to }]) =>
+    from === undefined || to === undefined || from === to
+      ? []
+      : [`${code(name)} goes from ${from} to ${counted(to, 'replica')}.`],
+  );
+}
+
+function changedImages(pairs: readonly Pair[]): { from: string; to: string; container: string }[] {
   return pairs.flatMap(([old, current]) =>
     containersOf(current).flatMap((each) => {
       const container = stringAt(each, ['name']) ?? '';
@@ -114,20 +105,24 @@ function describeChange(before: Evaluation, after: Evaluation): string[] {
     return [...release, ...(isApp ? describeDatabase(before, after, false) : [])];
 
   const [old, current] = [lasting(before), lasting(after)];
+  const namespaces = [before, after].map(({ installation }) => installation.resource.namespace);
+  const hasMoved = namespaces.every(Boolean) && namespaces[0] !== namespaces[1];
   const pairs = current.flatMap((workload) =>
-    old.filter(({ name }) => name === workload.name).map((earlier) => [earlier, workload] as const),
+    old.filter(({ name }) => !hasMoved && name === workload.name).map((earlier) => [earlier, workload] as const),
   );
   const added = current.filter((workload) => !pairs.some((pair) => pair.includes(workload)));
   const replaced = old.filter((workload) => !pairs.some((pair) => pair.includes(workload)));
+  const restarts = describeRestarts(pairs, before, after);
   const images = changedImages(pairs);
   const swaps = [...new Set(images.map((image) => `${code(image.from)} becomes ${code(image.to)}`))];
   const isNewApplication = images.some(({ container }) => /-(?:task|api)$/.test(container));
   const [had, has] = [requestsOf(old), requestsOf(current)];
   return [
     ...release,
-    ...(pairs.length ? describePods(pairs, before, after) : []),
+    ...(restarts.length || replaced.length || !pairs.length ? restarts : ['No running pod restarts.']),
+    ...describeScaling(pairs),
     ...(added.length ? [`New pods start for ${namesOf(added)}.`] : []),
-    ...(replaced.length ? [`The operator no longer renders ${namesOf(replaced)}.`] : []),
+    ...(replaced.length ? [`The ${hasMoved ? 'old ' : ''}pods of ${namesOf(replaced)} are no longer wanted.`] : []),
     ...(swaps.length
       ? [
           `Images: ${swaps.slice(0, MAX_IMAGES).join('; ')}${swaps.length > MAX_IMAGES ? `; and ${swaps.length - MAX_IMAGES} more` : ''}.`,

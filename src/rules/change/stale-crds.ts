@@ -1,37 +1,14 @@
 import { fieldsOf } from '../../catalogue/index.ts';
 import type { Installation } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
-import { compareReleases, inRange, type ReleaseRange } from '../../model/releases.ts';
+import { compareReleases } from '../../model/releases.ts';
 import type { Estate, Rule } from '../../model/rule.ts';
 import { mapAt, stringAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
+import { failureUnderCrds } from '../facts/crds.ts';
 import { manifestsOfKind } from '../facts/estate.ts';
 import { fluxRelease } from '../facts/examples.ts';
 import { setting } from '../facts/spec.ts';
-
-/** What the code of some releases cannot do without, and the first CRDs that have it. */
-const NEEDS: readonly { code: ReleaseRange; crds: string; failure: string }[] = [
-  {
-    code: { since: '2.11.0' },
-    crds: '2.11.0',
-    failure: 'watches the kind AWXMeshIngress, and crashes without its CRD',
-  },
-  {
-    code: { since: '2.13.0', before: '2.15.0' },
-    crds: '2.13.0',
-    failure: 'fails on the undefined `web_liveness_period`, whose only default is in the new CRD',
-  },
-  {
-    code: { since: '2.14.0', before: '2.19.1' },
-    crds: '2.14.0',
-    failure: 'fails on the undefined `metrics_utility_enabled`, whose only default is in the new CRD',
-  },
-  {
-    code: { since: '2.19.0' },
-    crds: '2.18.0',
-    failure: 'fails on the undefined `web_manage_replicas`, whose only default is in the new CRD',
-  },
-];
 
 function appliesCrdsSeparately(estate: Estate, version: string): boolean {
   return (
@@ -42,14 +19,10 @@ function appliesCrdsSeparately(estate: Estate, version: string): boolean {
   );
 }
 
-function consequenceOf(
-  { resource, release }: Installation,
-  installed: string,
-): { text: string; fails: boolean } | undefined {
-  const need = NEEDS.find(
-    ({ code: range, crds }) => inRange(release.version, range) && compareReleases(installed, crds) < 0,
-  );
-  if (need) return { text: `Operator ${release.version} ${need.failure}`, fails: true };
+function consequenceOf(installation: Installation, installed: string): { text: string; fails: boolean } | undefined {
+  const { resource, release } = installation;
+  const failure = failureUnderCrds(installation, installed);
+  if (failure) return { text: failure, fails: true };
   const known = new Set(fieldsOf(resource.kind, installed));
   const added = [...(fieldsOf(resource.kind, release.crdVersion) ?? [])].filter((field) => !known.has(field));
   const used = added.find((field) => field in mapAt(resource.node.value, ['spec']));

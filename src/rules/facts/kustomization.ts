@@ -1,21 +1,22 @@
 import type { OperatorInstall } from '../../model/build.ts';
 import type { Node } from '../../model/node.ts';
 import type { Change } from '../../model/problem.ts';
-import { listAt, type Value, valueAt } from '../../model/value.ts';
+import { listAt, type Path, stringAt, type Value } from '../../model/value.ts';
 
 /** The kustomization that brings in the operator, as a remote base or as a chart. */
 export function kustomizationOf({ at }: OperatorInstall): Node | undefined {
-  const lists = (key: string): boolean => at.path[0] === key && valueAt(at.root.value, [key]) !== undefined;
-  return ['resources', 'bases', 'helmCharts'].some(lists) ? at.root : undefined;
+  return ['resources', 'bases', 'helmCharts'].includes(String(at.path[0])) ? at.root : undefined;
 }
 
-export function appendToKustomization(install: OperatorInstall, key: string, item: Value): Change[] {
-  const root = kustomizationOf(install);
-  if (!root) return [];
-  const { length } = listAt(root.value, [key]);
-  return [
-    length
-      ? { op: 'set', at: { root, path: [key, length] }, value: item }
-      : { op: 'set', at: { root, path: [key] }, value: [item] },
-  ];
+function append(root: Node, path: Path, item: Value): Change[] {
+  const { length } = listAt(root.value, path);
+  return [{ op: 'set', at: { root, path: length ? [...path, length] : path }, value: length ? item : [item] }];
+}
+
+/** Adds a patch or an image to what kustomize does to the operator: in its kustomization, or as a Flux post-renderer. */
+export function appendToKustomization(install: OperatorInstall, key: 'patches' | 'images', item: Value): Change[] {
+  const { root } = install.at;
+  if (stringAt(root.value, ['kind']) === 'HelmRelease')
+    return append(root, ['spec', 'postRenderers'], { kustomize: { [key]: [item] } });
+  return kustomizationOf(install) ? append(root, [key], item) : [];
 }

@@ -7,6 +7,7 @@ import { RELEASES } from '../../model/releases.ts';
 import type { Rule } from '../../model/rule.ts';
 import { listAt, stringAt, type ValueMap } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
+import { failureUnderCrds } from '../facts/crds.ts';
 import { PINNED_IMAGE, withKustomization } from '../facts/examples.ts';
 import { appendToKustomization, kustomizationOf } from '../facts/kustomization.ts';
 import { written } from '../facts/spec.ts';
@@ -54,9 +55,12 @@ function mismatchOf(installation: Installation, install: OperatorInstall): Probl
   const tag = image?.text ?? crds.text;
   const comparable = [tag, crds.text].every((text) => isRelease(text) || floats(text));
   if (tag === crds.text || !comparable || (floats(tag) && floats(crds.text))) return [];
-  const message = `The operator's code is ${code(tag)}, but its CRDs and roles come from ${base}. Fields and defaults that only one of them knows are refused or left undefined. Use one version for \`?ref=\` and the image tag.`;
-  // Which of the two is meant is not evident, so there is no fix.
-  return [{ at, message, severity: 'warning' }];
+  const failure = isRelease(tag) && isRelease(crds.text) ? failureUnderCrds(installation, crds.text) : undefined;
+  const outcome = failure ?? 'Fields and defaults that only one of them knows are refused or left undefined';
+  const message = `The operator's code is ${code(tag)}, but its CRDs and roles come from ${base}. ${outcome}. Use one version for \`?ref=\` and the image tag.`;
+  // Older CRDs mean an upgrade that is half done. Otherwise it is not evident which of the two is meant.
+  const catchUp = (): Fix[] => (failure ? [{ title: `Use the CRDs of ${tag}`, changes: repin(crds, tag) }] : []);
+  return [{ at, message, fixes: catchUp, severity: failure ? 'error' : 'warning' }];
 }
 
 export const operatorImageMismatch: Rule = {
@@ -64,7 +68,7 @@ export const operatorImageMismatch: Rule = {
   severity: 'error',
   summary: "The operator's image is not the release that `?ref=` names.",
   explanation:
-    "A base's `?ref=` chooses the CRDs, and the image tag chooses the code. Without an `images` entry that has the upstream name, the AWX base runs `latest` and the EDA base runs 0.0.1, which cannot reconcile any later resource. Only that last case is an error.",
+    "A base's `?ref=` chooses the CRDs, and the image tag chooses the code. Without an `images` entry that has the upstream name, the AWX base runs `latest` and the EDA base runs 0.0.1, which cannot reconcile any later resource. That is an error, and so is an image that needs a default or a kind which the older CRDs lack.",
   link: 'https://github.com/ansible/eda-server-operator/issues/148',
   bad: [
     withKustomization('images:\n  - name: registry.example.com/ansible/awx-operator\n    newTag: 2.19.1'),

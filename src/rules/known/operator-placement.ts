@@ -37,12 +37,7 @@ function placingChanges(install: OperatorInstall, key: string, value: Value): Ch
   if (install.via === 'manifest') return set([...POD, key], value);
   const kind = stringAt(root.value, ['kind']);
   const chartValue = install.chart?.version.text.startsWith('3.') && ['operator-controller', ...POD, key];
-  if (kind === 'HelmRelease') {
-    if (chartValue) return set(['spec', 'values', ...chartValue], value);
-    const { length } = listAt(root.value, ['spec', 'postRenderers']);
-    const renderer = { kustomize: { patches: [patch] } };
-    return length ? set(['spec', 'postRenderers', length], renderer) : set(['spec', 'postRenderers'], [renderer]);
-  }
+  if (kind === 'HelmRelease' && chartValue) return set(['spec', 'values', ...chartValue], value);
   if (kind !== 'Application') return appendToKustomization(install, 'patches', patch);
   const helm = [...path.slice(0, path[1] === 'sources' ? 3 : 2), 'helm'];
   return chartValue
