@@ -7,7 +7,7 @@ explanation: >-
   a setting's value is put between double quotes without escaping.
 link: https://github.com/ansible/eda-server-operator/commit/454c69d9e6fcd68f764833b5dea7ab7a94b45160
 kinds: [EDA]
-releases: {before: 1.0.0}
+releases: {since: 0.0.2, before: 1.0.0}
 path:
   - spec.route_tls_secret
   - spec[*].node_selector

@@ -6,7 +6,7 @@ explanation: >-
   the wrong name for the database's storage class.
 link: https://github.com/ansible/eda-server-operator/pull/117
 kinds: [EDA]
-releases: {before: 0.0.6}
+releases: {since: 0.0.2, before: 0.0.6}
 path: [spec.extra_settings, spec.database.postgres_storage_class]
 onlyIfSet: true
 message: This operator release accepts the field but never applies it. Use operator 0.0.6 or later.

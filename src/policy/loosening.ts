@@ -70,13 +70,17 @@ function changedAssumptions(before: Policy, after: Policy): string[] {
     .map(
       (operator) => `stops taking ${before.operators[operator]} as the ${operator.toUpperCase()} operator's release`,
     );
-  const describe = (policy: Policy, index: number): unknown => [
-    policy.configuration.clusters?.[index]?.paths,
-    policy.clusters[index],
-  ];
-  const clusters = (before.configuration.clusters ?? [])
-    .filter((_, index) => !isDeepStrictEqual(describe(before, index), describe(after, index)))
-    .map(({ paths }) => `changes what is known of the cluster${paths ? ` for ${listed(paths.map(code))}` : ''}`);
+  const known = ({ configuration, clusters }: Policy): { paths?: readonly string[] }[] =>
+    clusters.map((cluster, index) => ({ ...cluster, paths: configuration.clusters?.[index]?.paths }));
+  const [old, current] = [known(before), known(after)];
+  // A new entry counts too, as it can take installations away from an old one.
+  const entries = old.length
+    ? Array.from({ length: Math.max(old.length, current.length) }, (_, index) => [old[index], current[index]])
+    : [];
+  const clusters = entries
+    .filter(([was, is]) => !isDeepStrictEqual(was, is))
+    .map(([was, is]) => (was ?? is)?.paths)
+    .map((paths) => `changes what is known of the cluster${paths ? ` for ${listed(paths.map(code))}` : ''}`);
   return [...releases, ...clusters];
 }
 

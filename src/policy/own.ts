@@ -103,7 +103,7 @@ export function readOwnPolicies(
           message: `Another rule has the id ${code(definition.id)}. Choose a new one.`,
         });
       }
-      ids.add(definition.id);
+      if (typeof definition.id === 'string') ids.add(definition.id);
       problems.push(...found);
       if (!found.length) policies.push({ file, definition });
     }

@@ -106,7 +106,12 @@ export const POLICY_SCHEMA: ValueMap = {
         since: release('The first operator release to which it applies.'),
         before: release('The first operator release to which it no longer applies.'),
       }),
-      platforms: filled(list(text('Such as openshift.'), 'The platforms on which it applies. Default: all.')),
+      platforms: filled(
+        list(
+          shaped('^[a-z0-9-]+$', 'a name in lower case', 'Such as openshift.'),
+          'The platforms on which it applies. Default: all.',
+        ),
+      ),
       path: {
         ...filled(list(text('A path.'), 'The path to blame, such as spec.no_log. With several, each is judged.')),
         type: ['string', 'array'],

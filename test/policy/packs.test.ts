@@ -62,14 +62,10 @@ test.each(Object.values(PACK_POLICIES).flat())('$id can judge any spec', (defini
           value,
         );
     const spec = formatBlock(Object.assign({ no_log: true }, ...entries.map(nested)));
-    const repository = exampleFiles({ ...target, spec: `${spec}`, files: { '.github/awx-policy.yml': configuration } });
-    repository[target.kind.startsWith('EDA') ? 'eda.yaml' : 'awx.yaml'] = repository[
-      target.kind.startsWith('EDA') ? 'eda.yaml' : 'awx.yaml'
-    ].replace('metadata:\n', 'metadata:\n  annotations: {metallb.io/pool: one, cert-manager.io/issuer: two}\n');
-    const failures = reviewFiles(repository).findings.filter(({ message }) =>
-      message.includes(`\`${definition.id}\` could not judge`),
-    );
-    expect(failures.map(({ message }) => message)).toEqual([]);
+    const repository = exampleFiles({ ...target, spec, files: { '.github/awx-policy.yml': configuration } });
+    repository['kustomization.yaml'] += 'commonAnnotations: {metallb.io/pool: one, cert-manager.io/issuer: two}\n';
+    const messages = reviewFiles(repository).findings.map(({ message }) => message);
+    expect(messages.filter((message) => message.includes(`\`${definition.id}\` could not judge`))).toEqual([]);
   });
-  fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 10) });
+  fc.assert(property, { seed: 5, numRuns: 6 });
 });

@@ -6,6 +6,7 @@ import { isList, type Path, stringAt } from '../../model/value.ts';
 import { code, listed } from '../../model/wording.ts';
 import { inSameNamespace, installationsBeside, installationsNear } from '../facts/estate.ts';
 import { resourceFile, secretFile } from '../facts/examples.ts';
+import { nodesFor } from '../facts/scheduling.ts';
 import { isApplication, metadataRef, setting, specRef, written, writtenText } from '../facts/spec.ts';
 
 const applicationKind = ({ operator }: Installation): string => operator.toUpperCase();
@@ -75,6 +76,15 @@ function missingForBackup(application: Installation): Problem[] {
   });
 }
 
+/** The installations with a backup, seen from either side, as a change may touch only one of the two. */
+function backedUp({ installation, estate }: Subject): readonly Installation[] {
+  if (isApplication(installation)) return backupsOf(estate, installation).length ? [installation] : [];
+  if (!installation.resource.kind.endsWith('Backup')) return [];
+  return installationsNear(estate, installation, applicationKind(installation)).filter(
+    ({ resource }) => resource.name === written(installation, 'deployment_name'),
+  );
+}
+
 const REGISTRY = 'ee_pull_credentials_secret: registry';
 
 export const backupNeedsSecret: Rule = {
@@ -92,14 +102,41 @@ export const backupNeedsSecret: Rule = {
     },
     { spec: REGISTRY },
   ],
-  // Judged from both sides, as a change may touch only one of the two.
-  check({ installation, estate }) {
-    if (isApplication(installation))
-      return backupsOf(estate, installation).length ? missingForBackup(installation) : [];
-    if (!installation.resource.kind.endsWith('Backup')) return [];
-    return installationsNear(estate, installation, applicationKind(installation))
-      .filter(({ resource }) => resource.name === written(installation, 'deployment_name'))
-      .flatMap(missingForBackup);
+  check: (subject) => backedUp(subject).flatMap(missingForBackup),
+};
+
+const TOLERATING = 'postgres_tolerations: |\n  - {key: dedicated, operator: Exists}';
+
+export const backupPodNotPlaced: Rule = {
+  id: 'backup-pod-not-placed',
+  severity: 'warning',
+  summary: "A backup's pod gets neither the installation's tolerations nor its pull secrets.",
+  explanation:
+    "A backup runs in a pod of its own, and no field gives that pod tolerations or pull secrets. Where every node is tainted it stays Pending, and it cannot pull a private image unless the namespace's default service account can.",
+  bad: [{ spec: TOLERATING, files: NIGHTLY }],
+  good: [{ spec: TOLERATING }],
+  check(subject) {
+    const { installation, cluster } = subject;
+    if (installation.resource.kind !== 'AWXBackup') return [];
+    const applications = backedUp(subject);
+    const has = (field: string): boolean => applications.some((application) => written(application, field));
+    const isStranded = cluster.nodes ? !nodesFor({}, cluster.nodes).length : has('postgres_tolerations');
+    const isPrivate = has('image_pull_secrets') && written(installation, 'postgres_image');
+    const report = (field: string, message: string): Problem[] => [{ at: specRef(installation, field), message }];
+    return [
+      ...(isStranded
+        ? report(
+            'deployment_name',
+            "The backup's pod gets no tolerations, so it stays Pending if every node is tainted. Keep one node without taints, or give the namespace default tolerations.",
+          )
+        : []),
+      ...(isPrivate
+        ? report(
+            'postgres_image',
+            "The backup's pod gets no pull secrets. If this image is private, add them to the namespace's default service account.",
+          )
+        : []),
+    ];
   },
 };
 

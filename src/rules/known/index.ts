@@ -1,12 +1,13 @@
 import type { Rule } from '../../model/rule.ts';
-import { backupNeedsSecret, restoreOverwrites, unknownTarget } from './backups.ts';
+import { backupNeedsSecret, backupPodNotPlaced, restoreOverwrites, unknownTarget } from './backups.ts';
 import { appliedTwice, installationsClash, nodePortTaken } from './clashes.ts';
 import { databaseHostMismatch, databaseSecretUnused } from './database-secret.ts';
 import { kubevirtDiscovery } from './kubevirt.ts';
 import { operatorImageMismatch, sidecarImageGone } from './operator-images.ts';
 import { operatorNotPlaced, outsideOperatorNamespace } from './operator-placement.ts';
 import { passwordBreaksShell } from './passwords.ts';
-import { notASecretName, referenceMisses } from './references.ts';
+import { referenceMisses } from './references.ts';
+import { notASecretName } from './secret-names.ts';
 import { urlWithoutScheme } from './urls.ts';
 import { claimCannotBind, postgresVolumePermissions } from './volumes.ts';
 
@@ -30,5 +31,6 @@ export const KNOWN_RULES: readonly Rule[] = [
   appliedTwice,
   unknownTarget,
   backupNeedsSecret,
+  backupPodNotPlaced,
   restoreOverwrites,
 ];

@@ -1,0 +1,74 @@
+import type { Installation } from '../../model/installation.ts';
+import type { Ref } from '../../model/node.ts';
+import { hasTemplateMarks } from '../../model/placeholder.ts';
+import type { Subject } from '../../model/rule.ts';
+import { isList, isMap, listAt, mapAt, type Path, stringAt, type Value } from '../../model/value.ts';
+import { secretFor } from './secrets.ts';
+import { isApplication, metadataRef } from './spec.ts';
+import { sourceOf, workloadsOf } from './workloads.ts';
+
+export interface Reference {
+  readonly kind: string;
+  readonly name: string;
+  readonly at: Ref;
+  /** The operator looks for this name without being told to. */
+  readonly isImplicit?: boolean;
+}
+
+function kindNamedBy(field: string): string | undefined {
+  if (/_secrets?$/.test(field)) return 'Secret';
+  return /(?:existing_claim|backup_pvc|pvc_claim)$/.test(field) ? 'PersistentVolumeClaim' : undefined;
+}
+
+/** The objects that fields of the spec name. */
+export function namedInSpec({ resource }: Installation): Reference[] {
+  const found: Reference[] = [];
+  const visit = (value: Value | undefined, path: Path, field: string): void => {
+    if (isList(value)) for (const [index, item] of value.entries()) visit(item, [...path, index], field);
+    else if (isMap(value) && path.length < 4) for (const key in value) visit(value[key], [...path, key], key);
+    else if (typeof value === 'string' && value) {
+      const kind = kindNamedBy(field);
+      if (kind && !hasTemplateMarks(value)) found.push({ kind, name: value, at: { root: resource.node, path } });
+    }
+  };
+  visit(mapAt(resource.node.value, ['spec']), ['spec'], '');
+  return found;
+}
+
+const SOURCES: readonly (readonly [string, Path])[] = [
+  ['Secret', ['secret', 'secretName']],
+  ['ConfigMap', ['configMap', 'name']],
+  ['PersistentVolumeClaim', ['persistentVolumeClaim', 'claimName']],
+  ['Secret', ['valueFrom', 'secretKeyRef', 'name']],
+  ['ConfigMap', ['valueFrom', 'configMapKeyRef', 'name']],
+];
+
+/** The objects that pasted volumes and variables name. */
+function namedInPods(subject: Subject): Reference[] {
+  return workloadsOf(subject).flatMap(({ object, podPath, pod }) => {
+    const lists = [['volumes'], ...listAt(pod, ['containers']).map((_, index) => ['containers', index, 'env'])];
+    return lists.flatMap((list) =>
+      listAt(pod, list).flatMap((item, index) =>
+        SOURCES.flatMap(([kind, path]) => {
+          const name = stringAt(item, path);
+          const at = name && sourceOf(object, [...podPath, ...list, index, ...path]);
+          return name && at && at.path.length > 2 ? [{ kind, name, at }] : [];
+        }),
+      ),
+    );
+  });
+}
+
+function byDefaultName(installation: Installation): Reference[] {
+  const secrets = isApplication(installation)
+    ? (['admin', 'encryption', 'database'] as const).map((role) => secretFor(installation, role))
+    : [];
+  return secrets
+    .filter(({ generated }) => generated)
+    .map(({ name }) => ({ kind: 'Secret', name, at: metadataRef(installation, 'name'), isImplicit: true }));
+}
+
+/** Every Secret, ConfigMap and claim that the operator or its pods will look for. */
+export function referencesOf(subject: Subject): Reference[] {
+  return [...namedInSpec(subject.installation), ...namedInPods(subject), ...byDefaultName(subject.installation)];
+}
