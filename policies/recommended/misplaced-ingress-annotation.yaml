@@ -10,7 +10,7 @@ onlyIfSet: true
 when: >-
   ['ingress.kubernetes.io/', 'kubernetes.io/ingress.', 'cert-manager.io/', 'tls-acme', 'nginx.org/', 'haproxy.org/',
     'projectcontour.io/', 'konghq.com/'].exists(part, key.contains(part))
-  && !('ingress_annotations' in release.fields && spec.?ingress_annotations.orValue('').contains(key))
+  && !cel.bind(text, spec.?ingress_annotations.orValue(''), type(text) == string && text.contains(key))
 message: >-
   Annotations on the resource are not copied to its Ingress, so {{ key }} has no effect here. Move it to
   `spec.ingress_annotations`.

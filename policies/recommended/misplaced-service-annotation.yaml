@@ -3,7 +3,7 @@ severity: warning
 summary: An annotation for the Service is on the resource itself.
 explanation: >-
   The operator does not copy the resource's annotations to what it creates. A load balancer that was meant to be
-  internal is then created with a public address. AWX takes them in `service_annotations`; EDA has no such field.
+  internal is then created with a public address. Put them in `service_annotations`.
 link: https://github.com/ansible/awx-operator/issues/1558
 kinds: [AWX, EDA]
 path: metadata.annotations[*]
@@ -12,9 +12,9 @@ when: >-
   ['load-balancer', 'loadbalancer', 'service.beta.', 'service.kubernetes.', 'metallb', 'kube-vip', 'lb-ipam', 'lbipam',
     'cloud.google.com/neg', 'cloud.google.com/backend-config', 'tailscale.com/expose'].exists(part, key.contains(part))
   && !key.contains('ingress.')
-  && !('service_annotations' in release.fields && spec.?service_annotations.orValue('').contains(key))
+  && !cel.bind(text, spec.?service_annotations.orValue(''), type(text) == string && text.contains(key))
 message: >-
-  Annotations on the resource are not copied to its Service, so {{ key }} has no effect here. For an AWX, move it to
+  Annotations on the resource are not copied to its Service, so {{ key }} has no effect here. Move it to
   `spec.service_annotations`.
 fix:
   title: Move it to service_annotations

@@ -120,23 +120,25 @@ describe('only what is certain blocks', () => {
 test.each(['"[site]-login"', 'ADMIN_SECRET', '__login__', '"#{login}#"'])(
   '%s is a mark to fill in, and no password',
   (name) => {
-    expect(reviewFiles(exampleFiles({ spec: `admin_password_secret: ${name}` })).blocks).toBe(false);
+    expect(
+      reviewFiles(exampleFiles({ spec: `ee_pull_credentials_secret: ${name}`, release: '2.0.1' })).findings,
+    ).toEqual([]);
   },
 );
 
 describe("the fix places the operator's pod", () => {
   const selector = '{enabled: true, spec: {node_selector: "pool: apps"}}';
   test.each([
-    ['a base', exampleFiles({ spec: 'node_selector: |\n  pool: apps' }), /patches:[^]*nodeSelector[^]*pool: apps/],
+    ['a base', exampleFiles({ spec: 'node_selector: |\n  pool: apps' }), /patches:.*nodeSelector.*pool: apps/s],
     [
       'chart 3',
       edited({ files: fluxRelease('3.2.1') }, '{enabled: true}', selector).files,
-      /operator-controller:[^]*pool: apps/,
+      /operator-controller:.*pool: apps/s,
     ],
     [
       'chart 2',
       edited({ files: fluxRelease('2.19.1') }, '{enabled: true}', selector).files,
-      /postRenderers:[^]*nodeSelector/,
+      /postRenderers:.*nodeSelector/s,
     ],
   ])('of %s', (_, files, patch) => {
     const fixed = fixFiles(files);

@@ -39,7 +39,9 @@ describe('a mistake is reported on its line', () => {
 });
 
 test.each(['downgrad: warning', 'downgrade: warnign'])('%s gets a fix', (line) => {
-  expect(fixFiles({ [CONFIG]: `rules:\n  ${line} # for now\n` })[CONFIG]).toBe('rules:\n  downgrade: warning # for now\n');
+  expect(fixFiles({ [CONFIG]: `rules:\n  ${line} # for now\n` })[CONFIG]).toBe(
+    'rules:\n  downgrade: warning # for now\n',
+  );
 });
 
 test.each(['', '# nothing yet\n', 'rules:\nwaivers:\n', '\uFEFFextends: recommended\r\n'])('%j is valid', (text) => {

@@ -187,7 +187,7 @@ describe('cases', () => {
 
   test('in docs/policies.md pass', () => {
     const policies = Array.from(
-      readFileSync('docs/policies.md', 'utf8').matchAll(/```yaml\n(id: [^]*?)```/g),
+      readFileSync('docs/policies.md', 'utf8').matchAll(/```yaml\n(id: .*?)```/gs),
       ([, text]) => text,
     );
     const results = casesOf(policies.join('---\n'));
