@@ -89,6 +89,11 @@ describe("the operators' remote bases", () => {
   const BASE = 'github.com/ansible/awx-operator/config/default?ref=2.19.1';
   const podOf = (install) => install.deployment.node.value.spec.template.spec;
 
+  test("EDA's main branch has its own namespace, and no sidecar", () => {
+    const install = installOf('github.com/ansible/eda-server-operator/config/default?ref=main');
+    expect([install.namespace, podOf(install).containers.map(({ name }) => name)]).toEqual(['eda', ['eda-manager']]);
+  });
+
   test('a mirror without a tag pins nothing', () => {
     const install = installOf(BASE, { images: [{ name: 'quay.io/ansible/awx-operator', newName: 'mirror/operator' }] });
     expect(install.image).toBeUndefined();

@@ -6,8 +6,8 @@ import { itemsIn, rootOf, textIn } from '../nodes.ts';
 
 export const PROJECTS: Readonly<Record<Operator, string>> = { awx: 'awx-operator', eda: 'eda-server-operator' };
 
-/** The sidecar's tag, and the release that first had it. */
-const PROXY_TAGS: Readonly<Record<Operator, readonly (readonly [string, string])[]>> = {
+/** From which release the sidecar has which tag, if there is a sidecar. */
+const PROXY_TAGS: Readonly<Record<Operator, readonly (readonly [string, string | undefined])[]>> = {
   awx: [
     ['0.14.0', 'v0.8.0'],
     ['0.27.0', 'v0.11.0'],
@@ -18,6 +18,7 @@ const PROXY_TAGS: Readonly<Record<Operator, readonly (readonly [string, string])
   eda: [
     ['0.0.1', 'v0.13.0'],
     ['0.0.8', 'v0.15.0'],
+    ['main', undefined],
   ],
 };
 
@@ -56,7 +57,7 @@ export function operatorDeployment(
   };
   const proxyTag = PROXY_TAGS[operator].findLast(([since]) => compareReleases(release, since) >= 0)?.[1];
   const proxy = proxyTag ? [{ name: 'kube-rbac-proxy', image: `gcr.io/kubebuilder/kube-rbac-proxy:${proxyTag}` }] : [];
-  const namespace = operator === 'awx' ? 'awx' : `${project}-system`;
+  const namespace = operator === 'awx' || release === 'main' ? operator : `${project}-system`;
   const value = {
     default: deployment(`${project}-controller-manager`, namespace, labels, [...proxy, manager]),
     manager: deployment('controller-manager', 'system', labels, [manager]),
