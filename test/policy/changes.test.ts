@@ -188,3 +188,20 @@ describe('what merging will do', () => {
     expect(impactOf(before, after).join(' ')).toContain(words);
   });
 });
+
+test('sites that one Argo CD deploys may be on different clusters, and do not clash', () => {
+  const site = (name) => resourceFile('AWX', name, 'service_type: NodePort\nnodeport_port: 30080')[`${name}.yaml`];
+  const application = (name) => `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: ${name}}
+spec:
+  destination: {name: ${name}, namespace: awx}
+  source: {repoURL: "https://git.example.com/sites", path: ${name}}
+`;
+  const { findings, installations } = reviewFiles({
+    'applications.yaml': ['east', 'west'].map(application).join('---\n'),
+    'east/awx.yaml': site('east'),
+    'west/awx.yaml': site('west'),
+  });
+  expect([installations.length, findings]).toEqual([2, []]);
+});

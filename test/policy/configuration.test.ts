@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { loadPolicy } from '../../src/policy/load.ts';
@@ -46,6 +47,12 @@ test.each(['downgrad: warning', 'downgrade: warnign'])('%s gets a fix', (line) =
 
 test.each(['', '# nothing yet\n', 'rules:\nwaivers:\n', '\uFEFFextends: recommended\r\n'])('%j is valid', (text) => {
   expect(policyOf(text).problems).toEqual([]);
+});
+
+test('the example in docs/configuration.md is valid', () => {
+  const [, text] = /```yaml\n(.*?)```/s.exec(readFileSync('docs/configuration.md', 'utf8'));
+  const files = { '.github/policies/none.yaml': '', 'clusters/prod/facts.json': '{"items": [{"kind": "Node"}]}' };
+  expect(policyOf(text, files).problems).toEqual([]);
 });
 
 test('the file may end in .yaml, but not be there twice', () => {

@@ -19,8 +19,9 @@ export function indexBy<T>(
 }
 
 /** Builds with the same answer are applied together, to one cluster. Other builds may be alternatives, or go elsewhere. */
-export function deploymentOf({ route, file }: Build): string {
-  return route?.[0] ?? file;
+function deploymentOf({ id, tool, route, file }: Build): string {
+  // One Argo CD serves many clusters, while a Flux serves its own.
+  return tool === 'argocd' ? id : (route?.[0] ?? file);
 }
 
 export const manifestsOfKind = indexBy<Manifest>(({ builds }) =>
