@@ -5,6 +5,7 @@ import type { ValueMap } from '../model/value.ts';
 
 const DRAFT = 'http://json-schema.org/draft-07/schema#';
 const SEVERITIES = ['notice', 'warning', 'error'];
+/** Listed here, as a generator reads this file before the catalogue can be imported. */
 const KINDS = ['AWX', 'AWXBackup', 'AWXRestore', 'AWXMeshIngress', 'EDA', 'EDABackup', 'EDARestore'];
 
 const text = (description: string): ValueMap => ({ type: 'string', pattern: '\\S', title: 'some text', description });
@@ -38,7 +39,11 @@ const CLUSTER = {
   kubernetes: version('The Kubernetes version.'),
   addons: list(text('Such as kubevirt or ingress-nginx.'), 'What else runs on the cluster.'),
   autoscales: flag('Nodes are added on demand, so a pod that fits no listed node does not block.'),
-  network: shaped('^[\\da-fA-F.:]+/\\d+$', 'a CIDR block such as `10.0.0.0/24`', 'The network of the nodes.'),
+  network: shaped(
+    '^\\d{1,3}(\\.\\d{1,3}){3}/([12]?\\d|3[0-2])$',
+    'an IPv4 block such as `10.0.0.0/24`',
+    'The network of the nodes.',
+  ),
   facts: text("A file with kubeinit's Ansible facts, or the output of `kubectl get ... -o json`."),
 };
 

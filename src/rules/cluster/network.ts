@@ -1,12 +1,11 @@
 import type { Installation } from '../../model/installation.ts';
-import { lazyLibrary } from '../../model/lazy.ts';
 import type { Ref } from '../../model/node.ts';
 import type { Rule } from '../../model/rule.ts';
 import { code } from '../../model/wording.ts';
 import { configured } from '../facts/configured.ts';
 import { specRef, writtenText } from '../facts/spec.ts';
 
-const net = lazyLibrary<typeof import('node:net')>('node:net');
+const IPV4 = /^\d{1,3}(?:\.\d{1,3}){3}$/;
 
 /** The annotations by which MetalLB, kube-vip, Cilium and Calico are asked for addresses. */
 const ADDRESS_ANNOTATION = /^\s*["']?[\w./-]*(?:loadBalancerIPs|lb-ipam-ips|lbipam\.cilium\.io\/ips)["']?:(.*)/gim;
@@ -22,18 +21,14 @@ function addressesOf(installation: Installation): { address: string; at: Ref }[]
       .split(/[\s,"'[\]]+/)
       .map((address) => ({ address, at: { ...specRef(installation, 'service_annotations'), offset: index } })),
   );
-  return [...inFields, ...inAnnotations].filter(({ address }) => net().isIP(address));
+  return [...inFields, ...inAnnotations].filter(({ address }) => IPV4.test(address));
 }
 
-/** An address of the other family, or a block that is not valid, says nothing. */
 function liesOutside(address: string, cidr: string): boolean {
   const [base = '', bits] = cidr.split('/');
-  const version = net().isIP(base);
-  if (version !== net().isIP(address) || !(Number(bits) <= (version === 4 ? 32 : 128))) return false;
-  const family = version === 4 ? 'ipv4' : 'ipv6';
-  const block = new (net().BlockList)();
-  block.addSubnet(base, Number(bits), family);
-  return !block.check(address, family);
+  const blockOf = (text: string): number =>
+    Math.floor(text.split('.').reduce((sum, part) => sum * 256 + Number(part), 0) / 2 ** (32 - Number(bits)));
+  return IPV4.test(base) && bits !== undefined && blockOf(address) !== blockOf(base);
 }
 
 const NETWORK = configured('clusters:\n  - network: 10.0.0.0/24');

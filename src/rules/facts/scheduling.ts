@@ -33,7 +33,7 @@ function tolerates(toleration: Value, { key, value = '', effect }: Taint): boole
   return agrees('effect', effect) && agrees('key', key) && (field('operator') === 'Exists' || field('value') === value);
 }
 
-export const NODE_AFFINITY = [
+const NODE_AFFINITY = [
   'affinity',
   'nodeAffinity',
   'requiredDuringSchedulingIgnoredDuringExecution',
