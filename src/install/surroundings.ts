@@ -4,7 +4,7 @@ import { namesUsedBy } from '../build/neighbours.ts';
 import { baseName, directoryOf } from '../build/paths.ts';
 import type { Build, Manifest } from '../model/build.ts';
 import type { KnownSecret } from '../model/installation.ts';
-import { listAt, valueAt } from '../model/value.ts';
+import { listAt, stringAt, valueAt } from '../model/value.ts';
 import { Places } from './places.ts';
 import { secretsFrom } from './secret-sources.ts';
 
@@ -24,6 +24,9 @@ const SECRETS = '#';
 const MAX_EQUALLY_NEAR = 8;
 
 const isInstance = (manifest: Manifest): boolean => manifest.kind === 'AWX' || manifest.kind === 'EDA';
+
+/** Set apart, because a namespace is so often called the same as the objects in it. */
+const namespaceName = (namespace: string | undefined): string => `namespace:${namespace}`;
 
 interface Listing {
   readonly name: string;
@@ -46,9 +49,13 @@ function listingsOf(manifest: Manifest, build: Build): Listing[] {
   const neighbour = { manifest, build };
   const ports = manifest.kind === 'Service' ? listAt(manifest.node.value, ['spec', 'ports']) : [];
   const affectsAll = groupOf(manifest).endsWith('kubevirt.io') || /^(?:Storage|Ingress)Class$/.test(manifest.kind);
+  const volumeClass =
+    manifest.kind === 'PersistentVolume' && stringAt(manifest.node.value, ['spec', 'storageClassName']);
   const clusterWide = [
     ...ports.flatMap((port) => valueAt(port, ['nodePort'])?.toString() ?? []),
     ...(affectsAll ? [ALL] : []),
+    ...(manifest.kind === 'Namespace' ? [namespaceName(manifest.name)] : []),
+    ...(volumeClass ? [volumeClass] : []),
   ];
   const scope = isClusterScoped(manifest) ? ALL : namespace;
   return [
@@ -105,7 +112,7 @@ export class Surroundings {
 
   usedBy(resource: Manifest, build: Build): Neighbour[] {
     const index = isInstance(resource) ? this.shared : this.all;
-    return [...namesUsedBy(resource), ALL]
+    return [...namesUsedBy(resource), namespaceName(resource.namespace), ALL]
       .filter((name) => this.names.has(name))
       .flatMap((name) => {
         const own = this.inOwnBuild(name, resource, build);

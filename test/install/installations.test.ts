@@ -231,6 +231,18 @@ test('an installation depends on what shapes it, what it uses and the Secrets be
   ]);
 });
 
+test('an installation depends on its Namespace and on the volumes of its storage class', () => {
+  const volume = (name) => object('v1', 'PersistentVolume', `disk-${name}`, { spec: { storageClassName: name } });
+  const files = {
+    'awx.yaml': awx({ postgres_storage_class: 'fast' }, 'awx'),
+    'namespace.yaml': object('v1', 'Namespace', 'awx'),
+    'fast.yaml': volume('fast'),
+    'slow.yaml': volume('slow'),
+  };
+  const [{ inputs }] = installationsOf({ ...files, 'kustomization.yaml': { resources: Object.keys(files) } });
+  expect([...inputs].sort()).toEqual(['awx.yaml', 'fast.yaml', 'kustomization.yaml', 'namespace.yaml']);
+});
+
 test('ids are unique, and survive an edit', () => {
   const ids = (spec) => installationsOf({ 'a.yaml': documents(awx(spec), awx()), 'b.yaml': awx() }).map(({ id }) => id);
   expect(new Set(ids({})).size).toBe(3);
