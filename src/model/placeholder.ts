@@ -4,8 +4,8 @@ import { isList, isMap, type Value } from './value.ts';
 const EMBEDDED = /\$\{[A-Za-z_][^{}\n]*\}|\$[A-Z][A-Z0-9_]+\b|<path:[^<>\n]+>|<[A-Za-z][\w -]*>|\bENC\[/;
 /** `$x` and `{{ x }}` stand for a value only when they are all of it. */
 const WHOLE = /^\s*(?:\$[A-Za-z_]\w*|\{\{(?!\s*ansible_operator_meta\b)[^{}]*\}\})\s*$/;
-/** `[x]`, alone or as part of a name. */
-const BRACKETED = /^[\w.-]*(?:\[[A-Za-z_][\w.-]*\][\w.-]*)+$/;
+/** `[x]`, alone or as part of a name. A field path, such as `metadata.labels[app]`, is none. */
+const BRACKETED = /^(?!metadata\.(?:labels|annotations)\[)[\w.-]*(?:\[[A-Za-z_][\w.-]*\][\w.-]*)+$/;
 
 /** Whether something fills in or decrypts this text before it is applied, so that its real value is unknown. */
 export function isPlaceholder(value: Value | undefined): boolean {
