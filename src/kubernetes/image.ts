@@ -1,4 +1,4 @@
-export interface ImageReference {
+interface ImageReference {
   /** The registry, if any, and the repository. */
   readonly name: string;
   readonly tag?: string;

@@ -1,6 +1,6 @@
 import derived from './types.json' with { type: 'json' };
 
-export type ScalarKind = 'string' | 'boolean' | 'int32' | 'int64' | 'intOrString' | 'quantity' | 'byte' | 'time';
+type ScalarKind = 'string' | 'boolean' | 'int32' | 'int64' | 'intOrString' | 'quantity' | 'byte' | 'time';
 
 export interface Struct {
   readonly kind: 'struct';

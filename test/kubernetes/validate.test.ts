@@ -1,7 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { mutants } from '../../scripts/parity/apiserver/mutate.ts';
 import { renderOriginals } from '../../scripts/parity/apiserver/originals.ts';
+import { skippingTwins } from '../../src/kubernetes/twins.ts';
 import { validateObject } from '../../src/kubernetes/validate.ts';
 import { formatPath } from '../../src/model/value.ts';
 
@@ -181,3 +182,23 @@ test('finds no failure in what the renderers make of valid specs, and judges any
   expect(failing.length).toBeGreaterThan(150);
   expect(failing.length).toBeLessThan(300);
 }, 30_000);
+
+describe('twins', () => {
+  const within = (namespace, value) => ({ ...value, metadata: { ...value.metadata, namespace } });
+
+  test('are judged once, unless a namespace is invalid', () => {
+    const judge = vi.fn(validateObject);
+    const verdicts = ['a', 'b', 'C'].map((namespace) => within(namespace, deployment({}))).map(skippingTwins(judge));
+    expect(verdicts.map(({ length }) => length)).toEqual([0, 0, 1]);
+    expect(judge).toHaveBeenCalledTimes(2);
+  });
+
+  test('never lend their verdict to an object that differs', () => {
+    const original = within('a', deployment({ container: 'env: [{name: A, value: b}]' }));
+    const validate = skippingTwins(validateObject);
+    for (const { object: mutant } of mutants([original], 2, 300)) {
+      expect(validate(original)).toEqual([]);
+      expect(validate(mutant)).toEqual(validateObject(mutant));
+    }
+  });
+});

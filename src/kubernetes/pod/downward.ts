@@ -14,7 +14,7 @@ function fieldPath(...allowed: string[]): Format {
       if (!map) return plain.flaw(text);
       return (map === 'labels' ? QUALIFIED_NAME : ANNOTATION_KEY).flaw(key) && 'have a valid key between its brackets';
     },
-    repair: plain.repair,
+    repair: (text) => [...(plain.repair?.(text) ?? []), text.replace(/\["?([^"']+)"?]$/, "['$1']")],
   };
 }
 

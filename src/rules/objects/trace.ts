@@ -12,7 +12,7 @@ import { resolve } from '../../yaml/resolve.ts';
  * - `name`: the operator builds the value from the resource's name or namespace.
  * - `nearby`: the user's field only brings about the part of the object that is at fault.
  */
-export type Tie = 'written' | 'name' | 'nearby';
+type Tie = 'written' | 'name' | 'nearby';
 
 export interface Blame {
   readonly at: Ref;

@@ -1,3 +1,4 @@
+import { skippingTwins } from '../../kubernetes/twins.ts';
 import { validateObject } from '../../kubernetes/validate.ts';
 import type { Outcome, Violation } from '../../kubernetes/violation.ts';
 import type { Cluster } from '../../model/cluster.ts';
@@ -23,6 +24,8 @@ const CONSEQUENCES: Readonly<Record<Outcome, string>> = {
 const GRAVITY: readonly Outcome[] = ['refused', 'stalls', 'unknown', 'altered'];
 /** Rules under which a renderer explains a failure better than the objects can. */
 const EXPLAINING = ['operator-bug', 'missing-companion', 'pasted-yaml'];
+
+const validate = skippingTwins(validateObject);
 
 /** The key as the user wrote it, if the operator sends another. */
 function rewrittenKey({ violation, at }: Traced): string | undefined {
@@ -105,7 +108,7 @@ function problemOf(lead: Traced, group: readonly Traced[], evaluation: Evaluatio
 function judge(evaluation: Evaluation, rendering: Rendering): ByOutcome {
   const groups = new Map<string, Traced[]>();
   for (const object of rendering.objects) {
-    for (const violation of validateObject(object.value)) {
+    for (const violation of validate(object.value)) {
       if (!holdsOn(violation, evaluation.cluster)) continue;
       const traced = { violation, object, ...blame(violation, object, evaluation.installation.resource) };
       if (!isReported(traced, rendering)) continue;
