@@ -29,7 +29,8 @@ interface Use {
 
 const configMapsByBuild = new WeakMap<Build, ReadonlyMap<string, Store>>();
 
-function configMapOf({ build, resource }: Installation, name: string): Store | undefined {
+/** By namespace and name. */
+function configMapsOf(build: Build): ReadonlyMap<string, Store> {
   let stores = configMapsByBuild.get(build);
   if (!stores) {
     // A generator whose file is not committed leaves a gap, and a ConfigMap that lacks its keys.
@@ -37,7 +38,7 @@ function configMapOf({ build, resource }: Installation, name: string): Store | u
     stores = new Map(manifests.map((each) => [`${each.namespace}/${each.name}`, configMapStore(each)]));
     configMapsByBuild.set(build, stores);
   }
-  return stores.size ? stores.get(`${resource.namespace}/${name}`) : undefined;
+  return stores;
 }
 
 function configMapStore(manifest: Manifest): Store {
@@ -51,12 +52,15 @@ function configMapStore(manifest: Manifest): Store {
 
 function unmetUses(pod: Field, installation: Installation): Use[] {
   const uses: Use[] = [];
+  const configMaps = configMapsOf(installation.build);
   const demand = (owner: Field, field: string, nameKey: string): void => {
     if (!owner.has(field)) return;
     const source = owner.at(field);
     const name = source.text(nameKey);
     const secret = field.startsWith('secret') ? installation.secrets.get(name) : undefined;
-    const store = field.startsWith('secret') ? secret?.complete && secret : configMapOf(installation, name);
+    const store = field.startsWith('secret')
+      ? secret?.complete && secret
+      : configMaps.get(`${installation.resource.namespace}/${name}`);
     if (!store || (source.raw('optional') ?? false) !== false) return;
     for (const item of field.endsWith('KeyRef') ? [source] : source.items('items')) {
       const key = item.text('key');
@@ -116,10 +120,11 @@ function problemOf({ store, source, nameKey, item }: Use, object: RenderedObject
 
 /** Keys that a pod mounts or reads, and that a Secret or ConfigMap of the repository lacks. */
 export function missingKeyProblems({ installation, rendering }: Evaluation): Problem[] {
+  if (!rendering || installation.secrets.size + configMapsOf(installation.build).size === 0) return [];
   const problems: Problem[] = [];
-  for (const object of rendering?.objects ?? []) {
+  for (const object of rendering.objects) {
     const path = podSpecPath(object.value);
-    if (!path || !rendering) continue;
+    if (!path) continue;
     const pod = path.reduce((field, step) => field.at(step), new Field(object.value, []));
     for (const use of unmetUses(pod, installation)) {
       const isCertain = ![...use.store.keys.keys()].some(isPlaceholder);
