@@ -15,6 +15,7 @@ const edaKey = (value) =>
   eda('db_fields_encryption_secret: fields', { files: secretFile('fields', `secret_key: ${value}`) });
 const PLAIN = { spec: '' };
 const EXTERNAL = withDatabase('db.example.com', 'unmanaged');
+const MANAGED = withDatabase('awx-postgres-15', 'managed');
 const PORTABLE = { ...EXTERNAL, spec: `${EXTERNAL.spec}\nsecret_key_secret: signing` };
 const RESTORED = {
   spec: '',
@@ -62,6 +63,8 @@ describe('only what is certain blocks', () => {
       key('signing', 'one'),
       ['warning'],
     ],
+    ['database-changed', "a managed database's password", MANAGED, edited(MANAGED, 'made-up', 'other'), ['error']],
+    ['database-changed', "an external database's password", EXTERNAL, edited(EXTERNAL, 'made-up', 'other'), []],
     ['database-changed', 'back to a managed database', EXTERNAL, PLAIN, ['error']],
     [
       'database-changed',

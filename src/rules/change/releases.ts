@@ -130,10 +130,7 @@ function postgresProblems({ installation }: Subject, before: Installation): Prob
     const deletesOld =
       runs(installation, 'awx', { before: '2.13.1' }) &&
       written(installation, 'postgres_keep_pvc_after_upgrade') !== false;
-    const message = [
-      `This upgrade moves ${database.managed ? 'the database' : 'a managed database'} to PostgreSQL ${database.major}: the operator stops ${installation.resource.kind}, copies the data to a new volume${deletesOld ? ' and deletes the old one' : ''}. Take a backup first.`,
-      is !== undefined && is !== database.major ? ` \`postgres_image\` still pins version ${is}; change it too.` : '',
-    ].join('');
+    const message = `This upgrade moves ${database.managed ? 'the database' : 'a managed database'} to PostgreSQL ${database.major}: the operator stops ${installation.resource.kind}, copies the data to a new volume${deletesOld ? ' and deletes the old one' : ''}. Take a backup first.`;
     return [{ at: releaseRef(installation), message, severity: 'warning' }];
   }
   const isSameStatefulSet = database.major === databaseOf(before).major;

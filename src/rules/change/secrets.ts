@@ -105,8 +105,8 @@ function databaseProblems(old: Database, current: Database, installation: Instal
   }
   if (current.managed && changedKey(old, current, ['password'], installation)) {
     const message =
-      'The operator does not change the password inside a running PostgreSQL, so the application is locked out. Change it there with `ALTER ROLE` when this merges.';
-    return [{ at: secretKeyRef(secret, 'password'), message, severity: 'warning' }];
+      'The operator does not change the password inside a running PostgreSQL, so the application restarts with the new one and is locked out. Change it there with `ALTER ROLE` as this merges, and waive this rule for the change.';
+    return [{ at: secretKeyRef(secret, 'password'), message }];
   }
   if (!isRenamed || keepsHost) return [];
   const message = `The database settings move from Secret ${code(old.secret.name)} to ${code(secret.name)}, and the repository does not show that both describe the same database. Nothing copies the data if they do not.`;
@@ -120,7 +120,7 @@ export const databaseChanged: Rule = {
   severity: 'error',
   summary: 'The change points an installation at another database.',
   explanation:
-    "The operator copies no data when the host or the database's name changes, or when the database switches between managed and external. The application starts empty, or not at all. AWX can import an old database through `old_postgres_configuration_secret`, and a change that sets it is not reported.",
+    "The operator copies no data when the host or the database's name changes, or when the database switches between managed and external. The application starts empty, or not at all. A new password for a managed database locks it out. AWX can import an old database through `old_postgres_configuration_secret`, and a change that sets it is not reported.",
   bad: [
     { ...EXTERNAL, before: { spec: '' } },
     { ...withDatabase('new.example.com', 'unmanaged'), before: EXTERNAL },
