@@ -4,8 +4,7 @@ import type { Patch } from '../model/review.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { offsetOfLine } from '../yaml/source.ts';
 import type { Cause } from './causes.ts';
-import type { Comparison } from './comparison.ts';
-import { type Owner, Trial } from './trial.ts';
+import type { Owner, Trial } from './trial.ts';
 
 export interface ProvedFix {
   readonly title: string;
@@ -56,35 +55,33 @@ function independent(candidates: readonly Candidate[]): [batch: Candidate[], res
  * Those of a batch that remove their finding and add none. A fault can hide milder findings, as a selector that does
  * not parse hides advice on where it sends pods, so only those may come to light.
  */
-function passing(batch: readonly Candidate[], trial: Trial, workspace: Workspace): Candidate[] {
+function passing(batch: readonly Candidate[], trial: Trial): Candidate[] {
   if (!batch.length) return [];
   const patches = new PatchSet();
   for (const candidate of batch) patches.add(candidate.patches);
-  const effects = trial.run(patches.apply(workspace.tree));
+  const effects = trial.run(patches.apply(trial.workspace.tree));
   const works = ({ cause }: Candidate): boolean =>
     cause.judgements.every(({ owner, key }) => {
       const effect = effects.get(owner);
       return effect && effect.harm < SEVERITY_RANK[cause.lead.severity] && !effect.remaining.has(key);
     });
   const working = batch.filter(works);
-  if (working.length < batch.length) return passing(working, trial, workspace);
+  if (working.length < batch.length) return passing(working, trial);
   const mildest = batch.reduce((rank, { cause }) => Math.min(rank, SEVERITY_RANK[cause.lead.severity]), Infinity);
   const owners = new Set(batch.flatMap((candidate) => [...candidate.owners]));
   if ([...effects].every(([owner, { harm }]) => owners.has(owner) || harm < mildest)) return working;
   // A bystander was harmed. Halving the batch finds by which fix.
   const half = batch.length >> 1;
-  return half ? [batch.slice(0, half), batch.slice(half)].flatMap((part) => passing(part, trial, workspace)) : [];
+  return half ? [batch.slice(0, half), batch.slice(half)].flatMap((part) => passing(part, trial)) : [];
 }
 
 /** For each cause, the first proposed fix that makes it go and brings no new finding anywhere. */
-export function proveFixes(causes: readonly Cause[], comparison: Comparison): Map<Cause, ProvedFix> {
-  const { workspace } = comparison.head;
-  const trial = new Trial(comparison);
+export function proveFixes(causes: readonly Cause[], trial: Trial): Map<Cause, ProvedFix> {
   const proved = new Map<Cause, ProvedFix>();
-  let pending = causes.flatMap((cause) => nextCandidate(cause, proposalsFor(cause, workspace)));
+  let pending = causes.flatMap((cause) => nextCandidate(cause, proposalsFor(cause, trial.workspace)));
   while (pending.length) {
     const [batch, rest] = independent(pending);
-    for (const { cause, title, patches } of passing(batch, trial, workspace)) proved.set(cause, { title, patches });
+    for (const { cause, title, patches } of passing(batch, trial)) proved.set(cause, { title, patches });
     const retries = batch
       .filter(({ cause }) => !proved.has(cause))
       .flatMap(({ cause, alternatives }) => nextCandidate(cause, alternatives));

@@ -1,6 +1,6 @@
 import type { Gap } from '../model/problem.ts';
 import type { Review } from '../model/review.ts';
-import { withoutUserInfo } from '../model/wording.ts';
+import { code, withoutUserInfo } from '../model/wording.ts';
 import { loadPolicy } from '../policy/load.ts';
 import { describeLoosening } from '../policy/loosening.ts';
 import { touches } from '../workspace/workspace.ts';
@@ -10,10 +10,13 @@ import { findingsOf } from './findings.ts';
 import { type Judgement, judgeRaised } from './judge.ts';
 import { prepare, type Target } from './prepare.ts';
 import { proveFixes } from './proof.ts';
+import { Trial } from './trial.ts';
 import { Waivers } from './waivers.ts';
 
 export interface ReviewInput extends Target, Listeners {
   readonly now: Date;
+  /** Proving a fix rebuilds all that it reaches. One that reaches more installations is tried only for an error. */
+  readonly maxProofReach?: number;
 }
 
 /** An invalid policy blocks every change, except one that edits it: that is judged by the policy it would leave. */
@@ -32,6 +35,10 @@ function gapsOf(outcomes: readonly Outcome[]): Gap[] {
   return [...new Map(gaps.map((gap) => [`${gap.file}\0${gap.reason}`, gap])).values()];
 }
 
+function untriedNote({ lead, judgements }: Cause): string {
+  return `The fix for ${code(lead.rule)} reaches ${judgements.length} installations and was not tried. \`--fix\` tries it.`;
+}
+
 /** The one pipeline behind the CLI and the App. */
 export function review(input: ReviewInput): Review {
   const comparison = prepare(input);
@@ -40,7 +47,8 @@ export function review(input: ReviewInput): Review {
   const outcomes = [...ofInstallations, ...compareBuilds(comparison)];
 
   const introduced = new Set([...ofPolicy.judgements, ...outcomes.flatMap((outcome) => outcome.introduced)]);
-  const present = causesOf([...introduced, ...outcomes.flatMap((outcome) => outcome.existing)]);
+  const judgements = [...introduced, ...outcomes.flatMap((outcome) => outcome.existing)];
+  const present = causesOf(judgements);
   const waivers = new Waivers(comparison.policy, input.now);
   const reasons = present.map((cause) => (cause.lead.owner ? waivers.reasonFor(cause) : undefined));
   const isNew = (cause: Cause): boolean =>
@@ -50,9 +58,14 @@ export function review(input: ReviewInput): Review {
     reasons[index] !== undefined ? 'waived' : isNew(cause) ? 'new' : 'existing',
   );
 
+  const { maxProofReach = Infinity } = input;
+  const isTooWide = ({ lead, judgements }: Cause): boolean =>
+    lead.severity !== 'error' && judgements.length > maxProofReach;
+  const fixable = present.filter(({ lead }, index) => standing[index] === 'new' && lead.problem.fixes);
+  const untried = fixable.filter((cause) => isTooWide(cause) && cause.lead.problem.fixes?.().length);
   const proved = proveFixes(
-    present.filter((_, index) => standing[index] === 'new'),
-    comparison,
+    fixable.filter((cause) => !isTooWide(cause)),
+    new Trial(comparison, judgements),
   );
   const all = findingsOf(present, { proved, workspace: comparison.head.workspace });
   const findings = all.filter((_, index) => standing[index] === 'new');
@@ -67,6 +80,6 @@ export function review(input: ReviewInput): Review {
     ),
     installations,
     notChecked: gapsOf(outcomes),
-    notes: [...ofPolicy.notes, ...waivers.notes()],
+    notes: [...ofPolicy.notes, ...waivers.notes(), ...untried.map(untriedNote)],
   };
 }

@@ -4,7 +4,7 @@ import { SEVERITY_RANK } from '../model/problem.ts';
 import { loadPolicy } from '../policy/load.ts';
 import { withLinksTo } from '../tree/links.ts';
 import { withFiles } from '../tree/memory.ts';
-import { touches } from '../workspace/workspace.ts';
+import { touches, type Workspace } from '../workspace/workspace.ts';
 import { type Comparison, worseThan } from './comparison.ts';
 import { evaluate } from './evaluate.ts';
 import { type Judgement, judgeInstallation, judgeRaised } from './judge.ts';
@@ -33,9 +33,21 @@ function effectOf(earlier: readonly Judgement[], later: readonly Judgement[], lo
 
 /** Tries edits on the head in memory, rebuilding everything that reads the edited files. */
 export class Trial {
-  private readonly baselines = new Map<Installation, readonly Judgement[]>();
+  readonly workspace: Workspace;
+  private readonly baselines = new Map<Owner, Judgement[]>();
 
-  constructor(private readonly comparison: Comparison) {}
+  /** `known` are the head's judgements so far. They serve as they are, unless a guessed release has softened them. */
+  constructor(
+    private readonly comparison: Comparison,
+    known: readonly Judgement[],
+  ) {
+    this.workspace = comparison.head.workspace;
+    for (const judgement of known) {
+      const { owner } = judgement;
+      if (!owner || !('release' in owner) || owner.release.certainty !== 'pinned') continue;
+      this.baselines.set(owner, [...(this.baselines.get(owner) ?? []), judgement]);
+    }
+  }
 
   /** The effect on each owner that the edit reaches. Those of the head are the keys, where they survive. */
   run(texts: ReadonlyMap<string, string>): Map<Owner, Effect> {

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { markdownReport } from '../../src/report/markdown.ts';
-import { exampleFiles, fixFiles, renderFiles, reviewFiles } from '../support/repository.ts';
+import { review } from '../../src/review/review.ts';
+import { memoryTree } from '../../src/tree/memory.ts';
+import { exampleFiles, fixFiles, NOW, renderFiles, reviewFiles } from '../support/repository.ts';
 
 const CONFIGURATION = '.github/awx-policy.yml';
 const site = (spec, files?, release?) => exampleFiles({ spec, files, release });
@@ -162,6 +164,18 @@ describe('fixes', () => {
       ),
     );
     expect(findings.map(({ fix }) => fix !== undefined)).toEqual([true, false, true]);
+  });
+
+  test("a warning's fix that reaches too far is named but not tried, and an error's always is", () => {
+    const head = memoryTree(
+      overlays(`${env(['A', 'true'])}extra_settings: [{setting: a, value: 1}]`, ['replicas: 1', 'replicas: 2']),
+    );
+    const [narrow, wide] = [1, 2].map((maxProofReach) => review({ head, now: NOW, maxProofReach }));
+    expect([narrow, wide].map(({ findings }) => findings.map(({ fix }) => fix !== undefined))).toEqual([
+      [true, false],
+      [true, true],
+    ]);
+    expect([narrow.notes, wide.notes]).toEqual([[expect.stringContaining('setting-name-case')], []]);
   });
 
   test('files as people save them get the same findings, and keep their form', () => {

@@ -16,6 +16,9 @@ import { terminalOptions, withProgress } from '../screen.ts';
 /** GitHub's limit on a job summary. */
 const MAX_MARKDOWN_BYTES = 1024 * 1024;
 
+/** A look at a whole estate should not rebuild it again for each piece of advice on a shared base. */
+const MAX_PROOF_REACH = 10;
+
 const FORMATS: Readonly<Record<string, (review: Review, applied: readonly Finding[]) => string>> = {
   text: (result, applied) => terminalReport(result, terminalOptions(), applied),
   json: jsonReport,
@@ -37,7 +40,13 @@ export const check: Command = {
     const project = openProject(args.operand, args.text('base'));
     const outcome = withProgress((onProgress): Fixed => {
       const input = { ...project, now: new Date(), onProgress };
-      return args.isSet('fix') ? fixAll(input) : { review: review(input), texts: new Map(), applied: [] };
+      return args.isSet('fix')
+        ? fixAll(input)
+        : {
+            review: review({ ...input, maxProofReach: project.base ? undefined : MAX_PROOF_REACH }),
+            texts: new Map(),
+            applied: [],
+          };
     });
     replaceFiles(project.root, project.head, outcome.texts);
     const report = FORMATS[args.text('format') ?? '']?.(
