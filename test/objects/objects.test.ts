@@ -27,6 +27,11 @@ describe('a mistake gets one finding on its line, and a fix that keeps the inten
     [block('web_extra_env', '- name: A', '  value: {"a": 1}'), 'value: {"a": 1}', /value: '\{"a": 1}'/],
     [block('web_extra_env', '- A=b'), '- A=b', /- name: A\s+value: b/],
     [block('web_extra_env', '- DEBUG: yes'), '- DEBUG: yes', /- name: DEBUG\s+value: ["']yes["']/],
+    [
+      block('web_extra_env', '- name: A', '  valueFrom:', '    fieldRef:', '      fieldPath: metadata.labels[app]'),
+      /^fieldPath/,
+      /labels\['app']/,
+    ],
     [block('tolerations', '- key: a', '  operator: exists'), 'operator: exists', /operator: Exists/],
     [block('tolerations', '- a=b:NoSchedule'), '- a=b:NoSchedule', /key: a\s+operator: Equal\s+value: b\s+effect/],
     [block('extra_volumes', '- name: a', '  configMap: b'), 'configMap: b', /configMap:\s+name: b/],
