@@ -14,7 +14,7 @@ const KEYWORDS = new Set(
   `and as assert async await break class continue def del elif else except finally for from global if import in is
   lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
 );
-const UNPARSABLE = 'it is not a Python expression';
+const UNPARSABLE = 'it is a syntax error';
 
 function stringFault({ text }: SyntaxNode): string | undefined {
   const { prefix = '', quote, body = '' } = STRING.exec(text)?.groups ?? {};

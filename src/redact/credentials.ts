@@ -34,9 +34,6 @@ function credentialsOfEntry(map: MapNode, key: string, node: Node, within: strin
   if (isSecretData && node.type === 'map') {
     return [...node.entries].flatMap(([name, entry]) => (isSecretKeyPublic(name) ? [] : scalarsOf(entry.node)));
   }
-  if (key === 'literals' && within === 'secretGenerator') {
-    return scalarsOf(node).filter(({ value }) => !isSecretKeyPublic(String(value).split('=')[0]));
-  }
   const names = key === 'value' ? ['name', 'setting', 'path'].map((field) => stringAt(map.value, [field]) ?? '') : [];
   const isCredential =
     isSecretData ||
@@ -65,6 +62,12 @@ function spansInText(text: string): Span[] {
   );
 }
 
+/** The value in a generator's `key=value`. */
+function spansInLiteral(literal: string): Span[] {
+  const key = /^[\w.-]+(?==[^=])/.exec(literal)?.[0];
+  return isSecretKeyPublic(key) ? [] : [{ start: key ? key.length + 1 : 0, end: literal.length }];
+}
+
 /** Finds credentials by where they stand, as the documentation defines them, and in YAML that strings hold. */
 export function credentialsIn(root: Node): Credentials {
   const whole = new Set<Node>();
@@ -75,9 +78,13 @@ export function credentialsIn(root: Node): Credentials {
       for (const [key, entry] of node.entries) {
         const found = credentialsOfEntry(node, key, entry.node, within);
         for (const scalar of found ?? []) whole.add(scalar);
-        if (!found) visit(entry.node, /^(?:secretGenerator|customSecrets|template)$/.test(key) ? key : within);
+        const opensScope =
+          /^(?:secretGenerator|customSecrets|template)$/.test(key) ||
+          (key === 'literals' && within === 'secretGenerator');
+        if (!found) visit(entry.node, opensScope ? key : within);
       }
     } else if (node.origin.source.confidential) whole.add(node);
+    else if (within === 'literals') partial.set(node, spansInLiteral(String(node.value)));
     else if (typeof node.value === 'string' && HINT.test(node.value)) {
       const yaml = /:\s/.test(node.value) ? parseEmbedded(node, 'kubectl') : undefined;
       const inYaml = yaml?.error ? spansInBrokenYaml(node.value) : (yaml?.documents.flatMap(spansInNode) ?? []);

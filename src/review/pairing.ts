@@ -8,7 +8,7 @@ const IDENTITIES: readonly ((installation: Installation) => string)[] = [
   labelOf,
   ({ resource, build }) => `${resource.kind} ${resource.name} ${build.file}`,
   ({ resource, build }) => `${resource.kind} ${build.file}`,
-  (installation) => `${installation.resource.kind} ${fileOf(installation)}`,
+  (installation) => `${installation.resource.kind.toLowerCase()} ${fileOf(installation)}`,
 ];
 
 function byUniqueKey(

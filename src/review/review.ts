@@ -51,9 +51,12 @@ export function review(input: ReviewInput): Review {
   const present = causesOf(judgements);
   const waivers = new Waivers(comparison.policy, input.now);
   const reasons = present.map((cause) => (cause.lead.owner ? waivers.reasonFor(cause) : undefined));
+  // An old error that now breaks one more installation is news. Old advice that now applies to one more is not.
   const isNew = (cause: Cause): boolean =>
     waivers.hasLapsedFor(cause) ||
-    cause.judgements.some((each) => introduced.has(each) && each.severity === cause.lead.severity);
+    (cause.lead.severity === 'error'
+      ? cause.judgements.some((each) => introduced.has(each) && each.severity === 'error')
+      : cause.judgements.every((each) => introduced.has(each)));
   const standing = present.map((cause, index) =>
     reasons[index] !== undefined ? 'waived' : isNew(cause) ? 'new' : 'existing',
   );
@@ -69,12 +72,15 @@ export function review(input: ReviewInput): Review {
   );
   const all = findingsOf(present, { proved, workspace: comparison.head.workspace });
   const findings = all.filter((_, index) => standing[index] === 'new');
+  const remaining = new Set(all.map(({ fingerprint }) => fingerprint));
   const installations = ofInstallations.map(({ description }) => description);
   return {
     blocks: findings.some(({ severity }) => severity === 'error'),
     findings,
     existing: all.filter((_, index) => standing[index] === 'existing'),
-    fixed: findingsOf(causesOf(outcomes.flatMap((outcome) => outcome.fixed))),
+    fixed: findingsOf(causesOf(outcomes.flatMap((outcome) => outcome.fixed))).filter(
+      ({ fingerprint }) => !remaining.has(fingerprint),
+    ),
     waived: all.flatMap((finding, index) =>
       reasons[index] === undefined ? [] : [{ ...finding, reason: reasons[index] }],
     ),

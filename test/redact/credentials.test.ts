@@ -18,6 +18,7 @@ test.each([
     'an inline patch',
     'patches:\n  - patch: |\n      kind: Secret\n      metadata: {name: shown}\n      stringData: {a: hunter2}\n',
   ],
+  ['a literal, but not its key', 'secretGenerator:\n  - literals: [shown=hunter2, hunter2, hunter2==]\n'],
   ['a JSON patch', '- {op: shown, path: /stringData/a, value: hunter2}\n'],
   ["the chart's password", 'AWX:\n  postgres: {host: shown, password: hunter2}\n'],
   ["the chart's keys", 'customSecrets:\n  secretKey: {secretName: shown, key: hunter2}\n'],

@@ -50,6 +50,16 @@ describe('against a base', () => {
     expect([review.blocks, review.existing.length]).toEqual([false, 1]);
   });
 
+  test('an old fault is new to an overlay that stops overriding it, and not fixed while another has it', () => {
+    const [overriding, inheriting] = [
+      overlays(broken, ['replicas: 1', env(['A', 'x'])]),
+      overlays(broken, ['replicas: 1', 'replicas: 2']),
+    ];
+    expect(places(reviewFiles(inheriting, overriding).findings)).toEqual(['error base/awx.yaml:8']);
+    const touched = { ...overriding, 'base/awx.yaml': `${overriding['base/awx.yaml']}# A comment.\n` };
+    expect(reviewFiles(touched, inheriting)).toMatchObject({ blocks: false, fixed: [], existing: [{ line: 8 }] });
+  });
+
   test('a repaired fault is listed as fixed', () => {
     const review = reviewFiles(site(env(['A', '"true"'])), site(broken));
     expect([review.findings, places(review.fixed)]).toEqual([[], ['error awx.yaml:8']]);
