@@ -3,7 +3,16 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
 
-const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20', outdir: 'dist', logLevel: 'warning' };
+const common: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  outdir: 'dist',
+  logLevel: 'warning',
+  // The same library as an ES module. Its Node build reads process.env at every token, which is slow, and would print
+  // every manifest if LOG_TOKENS were set.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+};
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([

@@ -5,6 +5,7 @@ import { InputError } from '../model/tree.ts';
 import type { Target } from '../review/prepare.ts';
 import { checkoutOf, readCheckout } from '../tree/checkout.ts';
 import { isIgnored } from '../tree/git.ts';
+import { tuneFor } from './tuning.ts';
 
 export interface Project extends Target {
   /** The directory on disk that the trees' paths start from. */
@@ -24,7 +25,9 @@ export function openProject(directory = '.', baseRef?: string): Project {
   const standsAlone = top === real || existsSync(join(real, '.github/awx-policy.yml')) || isIgnored(real);
   const root = standsAlone ? real : top;
   const within = standsAlone ? undefined : relative(root, real).replaceAll(sep, '/');
-  return { root, within, ...readCheckout(root, baseRef) };
+  const revisions = readCheckout(root, baseRef);
+  tuneFor(revisions.head.paths.size);
+  return { root, within, ...revisions };
 }
 
 /** The review with its paths relative to DIR. */

@@ -57,7 +57,7 @@ export interface Ref {
 }
 
 export function below(ref: Ref, ...steps: Path): Ref {
-  return { root: ref.root, path: [...ref.path, ...steps] };
+  return { root: ref.root, path: ref.path.concat(steps) };
 }
 
 export function scalarNode(value: Scalar, origin: Origin): ScalarNode {
@@ -70,11 +70,11 @@ export function listNode(items: readonly Node[], origin: Origin): ListNode {
 
 export function mapNode(entries: ReadonlyMap<string, Entry>, origin: Origin): MapNode {
   const value: Record<string, Value> = {};
-  for (const [key, { node }] of entries) {
+  entries.forEach(({ node }, key) => {
     // Assigning this one key would replace the prototype.
     if (key === '__proto__') Object.defineProperty(value, key, { value: node.value, enumerable: true });
     else value[key] = node.value;
-  }
+  });
   return { type: 'map', value, entries, origin };
 }
 
@@ -96,9 +96,10 @@ export function generatedNode(value: Value, origin: Origin): Node {
 
 export function nodeAt(root: Node | undefined, path: Path): Node | undefined {
   let node = root;
-  for (const step of path) {
-    if (node?.type === 'map') node = node.entries.get(String(step))?.node;
-    else node = node?.type === 'list' && typeof step === 'number' ? node.items[step] : undefined;
+  for (let depth = 0; node && depth < path.length; depth += 1) {
+    const step = path[depth];
+    if (node.type === 'map') node = node.entries.get(String(step))?.node;
+    else node = node.type === 'list' && typeof step === 'number' ? node.items[step] : undefined;
   }
   return node;
 }

@@ -15,12 +15,16 @@ export function isList(value: unknown): value is readonly Value[] {
   return Array.isArray(value);
 }
 
+export function childOf(value: Value | undefined, step: Path[number]): Value | undefined {
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (isList(value)) return typeof step === 'number' ? value[step] : undefined;
+  return Object.hasOwn(value, step) ? value[step] : undefined;
+}
+
 export function valueAt(root: Value | undefined, path: Path): Value | undefined {
   let value = root;
-  for (const step of path) {
-    if (isList(value)) value = typeof step === 'number' ? value[step] : undefined;
-    else value = isMap(value) && Object.hasOwn(value, step) ? value[step] : undefined;
-  }
+  // Counted loops, here and in `nodeAt`: most runs end before V8 would optimise an iterator away.
+  for (let depth = 0; depth < path.length && value !== undefined; depth += 1) value = childOf(value, path[depth] ?? '');
   return value;
 }
 

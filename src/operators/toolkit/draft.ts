@@ -19,36 +19,52 @@ export class Linked {
   ) {}
 }
 
-/** Separates a draft into plain data and its links. A link comes before those within it. */
-export function finish(draft: DraftMap): RenderedObject {
-  const links: Link[] = [];
-  const path: (string | number)[] = [];
-  const within = (step: string | number, part: Draft): Value | undefined => {
-    if (typeof part !== 'object') return part;
-    path.push(step);
-    const value = settle(part);
-    path.pop();
-    return value;
-  };
-  const settle = (part: Draft): Value | undefined => {
+/** Separates drafts into plain data and links. A part that is plain already is kept, not copied. */
+class Finisher {
+  readonly links: Link[] = [];
+  private readonly path: (string | number)[] = [];
+
+  settle(part: Draft): Value | undefined {
     if (typeof part !== 'object' || part === null) return part;
-    if (part instanceof Linked) {
-      for (const from of part.from) links.push({ path: path.slice(), from, verbatim: part.verbatim });
-      return part.isData ? (part.content as Value | undefined) : settle(part.content);
+    if (Array.isArray(part)) return this.list(part);
+    if (!(part instanceof Linked)) return this.map(part as DraftMap);
+    const { from, verbatim, content } = part;
+    if (from.length) for (const ref of from) this.links.push({ path: this.path.slice(), from: ref, verbatim });
+    return part.isData ? (content as Value | undefined) : this.settle(content);
+  }
+
+  private within(step: string | number, part: Draft): Value | undefined {
+    this.path.push(step);
+    const value = this.settle(part);
+    this.path.pop();
+    return value;
+  }
+
+  private list(parts: readonly Draft[]): Value[] {
+    const items: Value[] = [];
+    for (let index = 0; index < parts.length; index += 1) {
+      const part = parts[index];
+      if (part !== undefined && part !== false) items.push(this.within(items.length, part) ?? null);
     }
-    if (Array.isArray(part)) {
-      const items: Value[] = [];
-      for (const item of part as readonly Draft[]) {
-        if (item !== undefined && item !== false) items.push(within(items.length, item) ?? null);
-      }
-      return items;
-    }
+    return items;
+  }
+
+  private map(parts: DraftMap): ValueMap {
+    let isPlain = true;
+    for (const key in parts) isPlain &&= typeof parts[key] !== 'object' && parts[key] !== undefined;
+    if (isPlain) return parts as ValueMap;
     const map: Record<string, Value> = {};
-    for (const key in part) {
-      const value = within(key, (part as DraftMap)[key]);
+    for (const key in parts) {
+      const part = parts[key];
+      const value = typeof part === 'object' ? this.within(key, part) : part;
       if (value !== undefined && key !== '__proto__') map[key] = value;
     }
     return map;
-  };
-  return { value: settle(draft) as ValueMap, links };
+  }
+}
+
+/** A link comes before those within it. */
+export function finish(draft: DraftMap): RenderedObject {
+  const finisher = new Finisher();
+  return { value: finisher.settle(draft) as ValueMap, links: finisher.links };
 }

@@ -1,6 +1,6 @@
 import { below, type Node, nodeAt, type Ref } from '../../model/node.ts';
 import { holdsPlaceholder } from '../../model/placeholder.ts';
-import { formatPath, isList, isMap, startsWith, type Value, valueAt } from '../../model/value.ts';
+import { childOf, formatPath, isList, isMap, startsWith, type Value, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { type Draft, Linked } from './draft.ts';
 import { isTruthy, printed } from './python-text.ts';
@@ -91,7 +91,7 @@ export class Field {
 
   /** A key, by the name that the operator gives it, or an item. */
   get(step: string | number): Field {
-    return new Field(this.run, below(this.ref, this.writtenAs(step)), valueAt(this.peek, [step]));
+    return new Field(this.run, below(this.ref, this.writtenAs(step)), childOf(this.peek, step));
   }
 
   items(): Field[] {

@@ -5,7 +5,16 @@ import type { Ref } from '../../model/node.ts';
 import type { Change, Fix, RaisedProblem, Severity } from '../../model/problem.ts';
 import { inRange } from '../../model/releases.ts';
 import type { Admission, PythonStatement, RenderedObject, Rendering } from '../../model/rendering.ts';
-import { isList, isMap, type Path, startsWith, stringAt, type Value, type ValueMap } from '../../model/value.ts';
+import {
+  childOf,
+  isList,
+  isMap,
+  type Path,
+  startsWith,
+  stringAt,
+  type Value,
+  type ValueMap,
+} from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { describeBug, type ReleaseBug } from './behaviours.ts';
 import { type DraftMap, finish } from './draft.ts';
@@ -81,17 +90,22 @@ export class Run {
 
   /** A top-level field with its `{{ }}` expanded, or else the role's default. */
   field(name: string): Field {
-    let field = this.fields.get(name);
-    if (!field) {
-      field = this.spec.get(name);
-      if (holdsExpression(field.peek)) {
-        // An expression that leads back to its own field finds this, and ends.
-        this.fields.set(name, field.holding(UNKNOWN));
-        field = expandField(field, this.role.dropsOnUndefinedName?.(name, this.release) ?? false);
-      }
-      if (Object.hasOwn(this.role.defaults, name)) field = field.or(this.role.defaults[name]);
-      this.fields.set(name, field);
+    return this.fields.get(name) ?? this.readField(name);
+  }
+
+  private readField(name: string): Field {
+    const given = childOf(this.spec.peek, name);
+    const fallback = childOf(this.role.defaults, name);
+    let field =
+      given === undefined
+        ? new Field(this, { root: this.spec.ref.root, path: ['spec', name] }, fallback)
+        : this.spec.get(name);
+    if (given !== undefined && holdsExpression(given)) {
+      // An expression that leads back to its own field finds this, and ends.
+      this.fields.set(name, field.holding(UNKNOWN));
+      field = expandField(field, this.role.dropsOnUndefinedName?.(name, this.release) ?? false).or(fallback);
     }
+    this.fields.set(name, field);
     return field;
   }
 
