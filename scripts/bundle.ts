@@ -1,6 +1,6 @@
 // Builds dist/: the CLI with its code cache, and the App's entry points.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
 
 const common: BuildOptions = {
@@ -23,6 +23,7 @@ await Promise.all([
     outExtension: { '.js': '.cjs' },
     define: { 'import.meta.url': '__filename' },
     minifyWhitespace: true,
+    minifySyntax: true,
     lineLimit: 200,
   }),
   build({
@@ -35,5 +36,8 @@ await Promise.all([
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   }),
 ]);
+// The loader reads the CLI as ASCII, which is quickest. The bundler escapes other characters except in patterns.
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync('dist/cli.cjs', readFileSync('dist/cli.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escaped));
 execFileSync(process.execPath, ['dist/warm-up.cjs'], { stdio: ['ignore', 'ignore', 'inherit'] });
 rmSync('dist/warm-up.cjs');

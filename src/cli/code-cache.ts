@@ -9,7 +9,7 @@ type Cli = typeof import('./main.ts');
  * another version of itself and compiles as usual. Node has this built in only from version 22.
  */
 export function loadCli(filename: string, cachedData?: Buffer): { cli: Cli; script: Script } {
-  const source = `(function (module, require, __filename) {${readFileSync(filename, 'utf8')}\n})`;
+  const source = `(function (module, require, __filename) {${readFileSync(filename, 'latin1')}\n})`;
   const script = new Script(source, { filename, cachedData });
   const module = { exports: {} as Cli };
   script.runInThisContext()(module, createRequire(filename), filename);
