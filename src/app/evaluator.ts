@@ -16,6 +16,8 @@ interface Thread extends Supply {
 }
 
 const THREADS = 3;
+/** A new thread costs more than dozens of usual reviews, so one is added only behind a review that takes this long. */
+const SPAWN_AFTER_MS = 1000;
 /** All that the thread, and the `helm` that it runs, may see of the environment. */
 const INHERITED = ['PATH', 'TMPDIR', 'TEMP', 'SystemRoot'];
 
@@ -23,6 +25,7 @@ const INHERITED = ['PATH', 'TMPDIR', 'TEMP', 'SystemRoot'];
 export class Evaluator {
   private readonly share = new FairShare(THREADS, THREADS - 1);
   private readonly idle: Thread[];
+  private readonly waiting = new Set<(thread: Thread) => void>();
 
   constructor(
     private readonly limits: EvaluationLimits,
@@ -38,13 +41,14 @@ export class Evaluator {
   evaluate(installation: number, task: Task, blobs: Pick<BlobReader, 'read'>, signal: AbortSignal): Promise<Review> {
     return this.share.run(installation, async () => {
       signal.throwIfAborted();
-      const thread = this.idle.pop() ?? this.spawn();
+      const thread = this.idle.pop() ?? (await this.nextFree());
       // Ending the thread is the only way to stop it, and leaves it no chance to go on without a file.
       const report = await this.supervise(thread, task, blobs, signal).catch((error) => {
         void thread.worker.terminate();
+        this.release(this.spawn());
         throw error;
       });
-      this.idle.push(thread);
+      this.release(thread);
       if ('refusal' in report) throw new InputError(report.refusal);
       return report.review;
     });
@@ -52,6 +56,24 @@ export class Evaluator {
 
   async close(): Promise<void> {
     await Promise.all(this.idle.splice(0).map(({ worker }) => worker.terminate()));
+  }
+
+  private nextFree(): Promise<Thread> {
+    return new Promise((resolve) => {
+      const take = (thread: Thread): void => {
+        clearTimeout(timer);
+        this.waiting.delete(take);
+        resolve(thread);
+      };
+      const timer = setTimeout(() => take(this.spawn()), SPAWN_AFTER_MS);
+      this.waiting.add(take);
+    });
+  }
+
+  private release(thread: Thread): void {
+    const [take] = this.waiting;
+    if (take) take(thread);
+    else this.idle.push(thread);
   }
 
   private spawn(): Thread {
@@ -111,6 +133,7 @@ export class Evaluator {
         worker.off('message', onReport).off('error', onError);
         signal.removeEventListener('abort', onAbort);
       };
+      signal.throwIfAborted();
       worker.postMessage(task);
       startClock();
     }).finally(() => cleanUp());

@@ -73,10 +73,14 @@ describe('scheduling', () => {
 });
 
 describe('the evaluator', () => {
-  /** Evaluates each task with a thread that runs it as code. */
-  async function outcomes(limits, ...tasks) {
+  /** Its threads run each task as code. */
+  function evaluatorWith(limits) {
     const script = `import { parentPort as port } from 'node:worker_threads'; port.on('message', (task) => port.postMessage({ review: eval(task) }));`;
-    const evaluator = new Evaluator(limits, new URL(`data:text/javascript,${encodeURIComponent(script)}`));
+    return new Evaluator(limits, new URL(`data:text/javascript,${encodeURIComponent(script)}`));
+  }
+
+  async function outcomes(limits, ...tasks) {
+    const evaluator = evaluatorWith(limits);
     const results = [];
     for (const task of tasks) {
       results.push(await evaluator.evaluate(1, task, {}, new AbortController().signal).catch((error) => error.message));
@@ -84,6 +88,21 @@ describe('the evaluator', () => {
     await evaluator.close();
     return results;
   }
+
+  test('an endless evaluation does not hold up the next, and stops when its job does', async () => {
+    const evaluator = evaluatorWith({ seconds: 600, memoryMib: 64 });
+    const job = new AbortController();
+    const endless = evaluator.evaluate(
+      1,
+      'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)',
+      {},
+      job.signal,
+    );
+    expect(await evaluator.evaluate(1, '1', {}, job.signal)).toBe(1);
+    job.abort(new Error('enough'));
+    await expect(endless).rejects.toThrow('enough');
+    await evaluator.close();
+  });
 
   test('ends an evaluation at its deadline, and goes on with a new thread', async () => {
     const results = await outcomes(
