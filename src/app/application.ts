@@ -5,6 +5,7 @@ import { InputError } from '../model/tree.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { Evaluator } from './evaluator.ts';
 import { listen } from './events.ts';
+import { Headroom } from './headroom.ts';
 import { httpServer, listenOn } from './http.ts';
 import { SWEEP_APP } from './job.ts';
 import { describeError, type Log } from './log.ts';
@@ -81,6 +82,7 @@ async function queueFor(settings: Settings, handle: Handler, log: Log): Promise<
 export async function start(settings: Settings): Promise<Application> {
   const evaluator = new Evaluator(settings.evaluation, settings.workerScript);
   evaluator.warmUp();
+  const headroom = new Headroom();
   let queue: Queue | undefined;
   try {
     const metrics = new Metrics(async () => queue?.size());
@@ -90,7 +92,11 @@ export async function start(settings: Settings): Promise<Application> {
     const dispatcher = new Dispatcher({ settings, probot, evaluator, metrics, log, add });
     await verify(await dispatcher.apiFor(0, AbortSignal.timeout(VERIFY_MS)), log);
     listen(probot, settings.appId, add);
-    queue = await queueFor(settings, (job, signal) => dispatcher.handle(job, signal), log);
+    const handle: Handler = async (job, signal) => {
+      await headroom.wait();
+      if (!signal.aborted) await dispatcher.handle(job, signal);
+    };
+    queue = await queueFor(settings, handle, log);
 
     const server = httpServer(await probot.getNodeMiddleware(), metrics, log);
     const port = await listenOn(server, settings.host, settings.port, 'HOST or PORT');
@@ -104,12 +110,14 @@ export async function start(settings: Settings): Promise<Application> {
       clearInterval(sweeper);
       server.close();
       await queue?.close(settings.graceMs);
+      headroom.close();
       server.closeAllConnections();
       await evaluator.close();
     };
     return { port, log, stop };
   } catch (error) {
     await Promise.all([queue?.close(0), evaluator.close()]);
+    headroom.close();
     throw error;
   }
 }
