@@ -3,6 +3,7 @@ import type { Change } from '../model/problem.ts';
 import type { Path, Value } from '../model/value.ts';
 import { parseEmbedded } from '../yaml/parse.ts';
 import { resolve } from '../yaml/resolve.ts';
+import { depthOf } from '../yaml/source.ts';
 import { insertAfter, removeEntry, renameKey } from './entries.ts';
 import { replaceValue } from './replace.ts';
 import { childrenOf, slotOfKey, slotOfValue } from './slot.ts';
@@ -52,8 +53,6 @@ function splicesOf(change: Change, near: Origin): Splice[] | undefined {
   const slot = missing.length ? undefined : key ? slotOfKey(key) : slotOfValue(node);
   return slot && (change.op === 'remove' ? removeEntry(slot) : renameKey(slot, change.to));
 }
-
-const depthOf = ({ host }: Source): number => (host ? 1 + depthOf(host.source) : 0);
 
 /**
  * Turns changes into splices of files, or undefined if one cannot be made. An edit to text within a string becomes a

@@ -7,7 +7,7 @@ import { embeddedSource, wholeOf, withinHost } from '../yaml/source.ts';
 const PUBLIC_KEYS: ReadonlySet<string> = new Set(['host', 'port', 'database', 'type', 'sslmode']);
 
 /** No text without one of these holds a credential, so most need no closer look. */
-const HINT = /passw|secret|token|key|dockerconfig|\/(?:string)?data\b|:\/\/\S+@/i;
+const HINT = /passw|secret|token|key|dockerconfig|\/(?:string)?data\b|:\/\/[^\s/]+@/i;
 const CREDENTIAL_NAME = /(?:password|secret|token|key)$|dockerconfig|^\/(?:string)?data\b/i;
 /** A lower-case map key is usually a field: `key` is a label's, and `*_secret` names a Secret. */
 const CREDENTIAL_VARIABLE = /^[A-Z0-9_]*(?:PASSWORD|SECRET|TOKEN|KEY)$/;
@@ -19,6 +19,10 @@ const WITHIN_TEXT = [
   /(["'])\w*(?:password|secret|token)\1 *: *(?<credential>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/dgi,
   /:\/\/(?<credential>[^\s/]+)@/dg,
 ];
+
+export function mayHoldCredential(text: string): boolean {
+  return HINT.test(text);
+}
 
 export function isSecretKeyPublic(key: unknown): boolean {
   return PUBLIC_KEYS.has(String(key));
@@ -85,7 +89,7 @@ export function credentialsIn(root: Node): Credentials {
       }
     } else if (node.origin.source.confidential) whole.add(node);
     else if (within === 'literals') partial.set(node, spansInLiteral(String(node.value)));
-    else if (typeof node.value === 'string' && HINT.test(node.value)) {
+    else if (typeof node.value === 'string' && mayHoldCredential(node.value)) {
       const yaml = /:\s/.test(node.value) ? parseEmbedded(node, 'kubectl') : undefined;
       const inYaml = yaml?.error ? spansInBrokenYaml(node.value) : (yaml?.documents.flatMap(spansInNode) ?? []);
       const spans = [...spansInText(node.value), ...inYaml];
@@ -122,7 +126,7 @@ const spansByFile = new WeakMap<Source, readonly Span[]>();
 export function credentialSpans(file: Source): readonly Span[] {
   let spans = spansByFile.get(file);
   if (!spans) {
-    spans = file.confidential ? [wholeOf(file)] : HINT.test(file.text) ? spansInFile(file) : [];
+    spans = file.confidential ? [wholeOf(file)] : mayHoldCredential(file.text) ? spansInFile(file) : [];
     spansByFile.set(file, spans);
   }
   return spans;

@@ -4,7 +4,7 @@ import { stringAt } from '../model/value.ts';
 import { CODE_SPAN, code, REDACTED, withoutUserInfo } from '../model/wording.ts';
 import { resolve } from '../yaml/resolve.ts';
 import { inFile, offsetOfLine } from '../yaml/source.ts';
-import { credentialSpans, type Span } from './credentials.ts';
+import { credentialSpans, mayHoldCredential, type Span } from './credentials.ts';
 import { masked } from './mask.ts';
 
 const CONTEXT_LINES = 2;
@@ -70,9 +70,7 @@ export function redactedMessage(message: string, origin: Origin, at: Ref): strin
 }
 
 /** Whether a patch can be printed: no credential stands on its lines, before or after. */
-export function isShowable({ line, endLine, added }: Patch, before: Source, after: Source): boolean {
-  return (
-    !spansOnLines(before, line, endLine).length &&
-    !(added.length && spansOnLines(after, line, line + added.length - 1).length)
-  );
+export function isShowable({ line, endLine, added }: Patch, before: Source, after: () => Source): boolean {
+  if (spansOnLines(before, line, endLine).length) return false;
+  return !added.some(mayHoldCredential) || !spansOnLines(after(), line, line + added.length - 1).length;
 }

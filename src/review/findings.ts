@@ -1,4 +1,5 @@
 import { PatchSet } from '../edit/patches.ts';
+import type { Source } from '../model/node.ts';
 import type { Finding } from '../model/review.ts';
 import { formatPath } from '../model/value.ts';
 import { isConfidential, isNearCredential, isShowable, redactedMessage, surroundings } from '../redact/findings.ts';
@@ -11,12 +12,13 @@ import { labelOf } from './survey.ts';
 
 function canBeShown({ patches }: ProvedFix, workspace: Workspace): boolean {
   return patches.every((patch) => {
-    const alone = new PatchSet();
-    alone.add([patch]);
     const before = workspace.source(patch.file);
-    return (
-      before && isShowable(patch, before, fileSource(patch.file, alone.apply(workspace.tree).get(patch.file) ?? ''))
-    );
+    const after = (): Source => {
+      const alone = new PatchSet();
+      alone.add([patch]);
+      return fileSource(patch.file, alone.apply(workspace.tree).get(patch.file) ?? '');
+    };
+    return before && isShowable(patch, before, after);
   });
 }
 

@@ -38,15 +38,21 @@ function nextCandidate(cause: Cause, alternatives: Iterator<ProvedFix>): Candida
     : [{ ...next.value, cause, alternatives, owners: new Set(cause.judgements.map(({ owner }) => owner)) }];
 }
 
-/** Splits off fixes that share no line and no installation, so that one rebuild can test each as if it were alone. */
-function independent(candidates: readonly Candidate[]): [batch: Candidate[], rest: Candidate[]] {
+/**
+ * An installation's fixes are proved one at a time, as many as the App would ever suggest. Any more are proved
+ * together, as `--fix` applies them, so that the time does not grow with the square of their number.
+ */
+const ROUNDS_APART = 25;
+
+/** Splits off fixes that share no line and, if `apart`, no installation: one rebuild tests each as if it were alone. */
+function nextBatch(candidates: readonly Candidate[], apart: boolean): [batch: Candidate[], rest: Candidate[]] {
   const [patches, taken] = [new PatchSet(), new Set<Owner>()];
   const batch: Candidate[] = [];
   const rest: Candidate[] = [];
   for (const candidate of candidates) {
     const fits = ![...candidate.owners].some((owner) => taken.has(owner)) && patches.add(candidate.patches);
     (fits ? batch : rest).push(candidate);
-    if (fits) for (const owner of candidate.owners) taken.add(owner);
+    if (fits && apart) for (const owner of candidate.owners) taken.add(owner);
   }
   return [batch, rest];
 }
@@ -60,17 +66,19 @@ function passing(batch: readonly Candidate[], trial: Trial): Candidate[] {
   const patches = new PatchSet();
   for (const candidate of batch) patches.add(candidate.patches);
   const effects = trial.run(patches.apply(trial.workspace.tree));
+  const fixesOf = new Map<Owner, number>();
+  for (const { owners } of batch) for (const owner of owners) fixesOf.set(owner, (fixesOf.get(owner) ?? 0) + 1);
   const works = ({ cause }: Candidate): boolean =>
     cause.judgements.every(({ owner, key }) => {
       const effect = effects.get(owner);
-      return effect && effect.harm < SEVERITY_RANK[cause.lead.severity] && !effect.remaining.has(key);
+      const isToBlame = fixesOf.get(owner) === 1 && effect && effect.harm >= SEVERITY_RANK[cause.lead.severity];
+      return effect && !isToBlame && !effect.remaining.has(key);
     });
   const working = batch.filter(works);
   if (working.length < batch.length) return passing(working, trial);
   const mildest = batch.reduce((rank, { cause }) => Math.min(rank, SEVERITY_RANK[cause.lead.severity]), Infinity);
-  const owners = new Set(batch.flatMap((candidate) => [...candidate.owners]));
-  if ([...effects].every(([owner, { harm }]) => owners.has(owner) || harm < mildest)) return working;
-  // A bystander was harmed. Halving the batch finds by which fix.
+  if ([...effects].every(([owner, { harm }]) => fixesOf.get(owner) === 1 || harm < mildest)) return working;
+  // There is harm that no one fix accounts for. Halving the batch finds which does.
   const half = batch.length >> 1;
   return half ? [batch.slice(0, half), batch.slice(half)].flatMap((part) => passing(part, trial)) : [];
 }
@@ -79,8 +87,8 @@ function passing(batch: readonly Candidate[], trial: Trial): Candidate[] {
 export function proveFixes(causes: readonly Cause[], trial: Trial): Map<Cause, ProvedFix> {
   const proved = new Map<Cause, ProvedFix>();
   let pending = causes.flatMap((cause) => nextCandidate(cause, proposalsFor(cause, trial.workspace)));
-  while (pending.length) {
-    const [batch, rest] = independent(pending);
+  for (let round = 0; pending.length; round += 1) {
+    const [batch, rest] = nextBatch(pending, round < ROUNDS_APART);
     for (const { cause, title, patches } of passing(batch, trial)) proved.set(cause, { title, patches });
     const retries = batch
       .filter(({ cause }) => !proved.has(cause))

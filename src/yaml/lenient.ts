@@ -1,7 +1,7 @@
 import { type Document, parseAllDocuments, type YAMLError } from 'yaml';
 
-/** Each repair costs a parse, so a file that needs more than this is reported as invalid. */
-const MAX_REPAIRS = 50;
+/** Each repair costs a parse. A file whose repairs would read more characters than this is reported as invalid. */
+const REPAIR_BUDGET = 1_000_000;
 
 const QUOTED = /"(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*'/y;
 const FLOW_TOKEN = new RegExp(`${QUOTED.source}|(?<=\\s)#.*|[[\\]{}]`, 'g');
@@ -36,7 +36,7 @@ function endOfFlow(text: string, start: number): number | undefined {
 /** The quoted scalar or flow collection that `error` complains about, if it does close further down. */
 function outdentedSpan(text: string, error: YAMLError): { start: number; end: number } | undefined {
   if (error.code !== 'MISSING_CHAR' && error.code !== 'BAD_INDENT') return undefined;
-  const openings = text.slice(0, error.pos[0]).matchAll(/(?<=(?::|^ *-)\s+)["'[{]/gm);
+  const openings = text.slice(0, error.pos[0]).matchAll(/["'[{](?<=[:-]\s+.)/g);
   let skipUntil = 0;
   for (const { index: start } of openings) {
     if (start < skipUntil) continue;
@@ -57,7 +57,7 @@ export function compose(original: string): Composition {
   let text = original;
   let attempt = composeStrictly(text);
   let previousStart = -1;
-  for (let repairs = 0; attempt.error && repairs < MAX_REPAIRS; repairs += 1) {
+  for (let spent = 0; attempt.error && spent < REPAIR_BUDGET; spent += text.length) {
     const span = outdentedSpan(text, attempt.error);
     if (!span || span.start <= previousStart) break;
     previousStart = span.start;

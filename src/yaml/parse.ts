@@ -12,7 +12,7 @@ import {
 } from '../model/node.ts';
 import { type Dialect, resolvePlain } from './dialect.ts';
 import { type Composition, compose } from './lenient.ts';
-import { embeddedSource } from './source.ts';
+import { depthOf, embeddedSource, wholeOf } from './source.ts';
 import { describeSyntaxError } from './syntax-errors.ts';
 
 export interface YamlError {
@@ -154,6 +154,8 @@ function strayTab(text: string): number | undefined {
 
 export function parseYaml(source: Source, dialect: Dialect): ParsedYaml {
   const failed = (error: YamlError): ParsedYaml => ({ source, documents: [], error, duplicates: [] });
+  if (depthOf(source) > LIMITS.stringDepth)
+    return failed({ reason: 'it is nested too deeply in strings', origin: wholeOf(source) });
   const composition = compose(source.text);
   const reader = new Reader(source, dialect, composition);
   const { error } = composition;

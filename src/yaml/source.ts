@@ -10,6 +10,11 @@ export function embeddedSource(text: string, host: Origin, confidential = host.s
   return { file: host.source.file, text, host, confidential };
 }
 
+/** How many strings enclose a text. */
+export function depthOf({ host }: Source): number {
+  return host ? 1 + depthOf(host.source) : 0;
+}
+
 export function wholeOf(source: Source): Origin {
   return { source, start: 0, end: source.text.length };
 }

@@ -51,6 +51,11 @@ test.each([
   expect(maskedFile(text).split('\n')).toHaveLength(text.split('\n').length);
 });
 
+test('strings within strings are followed only so far, and then masked', () => {
+  const nested = Array.from({ length: 1500 }, (_, depth) => `${' '.repeat(depth)}a: |\n`).join('');
+  expect(maskedFile(`${nested}${' '.repeat(1500)}password: hunter2\n`)).not.toContain('hunter2');
+});
+
 test('names of Secrets and keys of labels are no credentials', () => {
   const text = `admin_password_secret: a\nsecret_key_secret: b\ntolerations: |\n  - key: c\nweb_extra_env: |
   - name: DB_PASSWORD\n    valueFrom:\n      secretKeyRef: {name: d, key: password}\n`;

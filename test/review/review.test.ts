@@ -166,6 +166,12 @@ describe('fixes', () => {
     expect(reviewFiles(site('web_replicas: "2"')).findings[0].fix.patches[0].added).toEqual(['  web_replicas: 2']);
   });
 
+  test('a crowd in one installation is proved together, and the one that fails is still found', () => {
+    const variables = Array.from({ length: 40 }, (_, index) => [`V${index}`, index]);
+    const { findings } = reviewFiles(site(`${env(...variables)}web_replicas: "-2"`));
+    expect(findings.map(({ fix }) => fix !== undefined)).toEqual([...variables.map(() => true), false]);
+  });
+
   test('of many, only the one that fails is withheld', () => {
     const { findings } = reviewFiles(
       overlays(
