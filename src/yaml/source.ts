@@ -32,22 +32,39 @@ function lineInHost(text: string, offset: number, host: Origin): Origin {
   return start < 0 || start >= host.end ? host : { source: host.source, start, end: start + line.length };
 }
 
+const alignments = new WeakMap<Origin, { readonly text: string; readonly offsets: readonly number[] }>();
+
 /**
- * Where the characters `start` to `end` of a string stand in the scalar that spells it. Quoting, folding and
- * indentation only add characters or change blanks, so matching the others in order serves every scalar style.
+ * For each character of a string, the offset just past the last non-blank one up to it, in the scalar that spells the
+ * string. Quoting, folding and indentation only add characters or change blanks, so matching the others in order serves
+ * every scalar style. The list ends early where they stop matching.
  */
-export function withinHost({ source, start, end }: Origin, host: Origin): Origin {
+function alignment(text: string, host: Origin): readonly number[] {
+  const known = alignments.get(host);
+  if (known?.text === text) return known.offsets;
   const spelled = host.source.text;
   const isBlock = /[|>]/.test(spelled.charAt(host.start)) && host.start > 0;
   let cursor = isBlock ? spelled.indexOf('\n', host.start) + 1 : host.start;
-  let first: number | undefined;
-  for (let index = 0; index < source.text.length && (index < end || first === undefined); index += 1) {
-    if (isBlank(source.text[index])) continue;
-    cursor = spelled.indexOf(source.text.charAt(index), cursor) + 1;
-    if (cursor === 0 || cursor > host.end) return lineInHost(source.text, start, host);
-    if (index >= start) first ??= cursor - 1;
+  const offsets: number[] = [];
+  for (let index = 0; index < text.length; index += 1) {
+    if (!isBlank(text[index])) {
+      cursor = spelled.indexOf(text.charAt(index), cursor) + 1;
+      if (cursor === 0 || cursor > host.end) break;
+    }
+    offsets.push(cursor);
   }
-  return { source: host.source, start: first ?? Math.max(host.start, cursor - 1), end: cursor };
+  alignments.set(host, { text, offsets });
+  return offsets;
+}
+
+/** Where the characters `start` to `end` of a string stand in the scalar that spells it. */
+export function withinHost({ source: { text }, start, end }: Origin, host: Origin): Origin {
+  const offsets = alignment(text, host);
+  let first = Math.min(start, text.length - 1);
+  while (first < text.length - 1 && isBlank(text[first])) first += 1;
+  const [from, to] = [offsets[first], offsets[Math.max(first, Math.min(end, text.length) - 1)]];
+  if (from === undefined || to === undefined) return lineInHost(text, start, host);
+  return { source: host.source, start: Math.max(host.start, from - 1), end: to };
 }
 
 /** Follows an origin out of any strings that hold it, to the file. */

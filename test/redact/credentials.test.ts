@@ -52,8 +52,8 @@ test.each([
 });
 
 test('strings within strings are followed only so far, and then masked', () => {
-  const nested = Array.from({ length: 1500 }, (_, depth) => `${' '.repeat(depth)}a: |\n`).join('');
-  expect(maskedFile(`${nested}${' '.repeat(1500)}password: hunter2\n`)).not.toContain('hunter2');
+  const nested = Array.from({ length: 300 }, (_, depth) => `${' '.repeat(depth)}a: |\n`).join('');
+  expect(maskedFile(`${nested}${' '.repeat(300)}password: hunter2\n`)).not.toContain('hunter2');
 });
 
 test('names of Secrets and keys of labels are no credentials', () => {

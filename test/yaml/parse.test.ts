@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { parseYaml } from '../../src/yaml/parse.ts';
+import { parseEmbedded, parseYaml } from '../../src/yaml/parse.ts';
 import { originOf, spellingOf } from '../../src/yaml/resolve.ts';
 import { fileSource, locationOf } from '../../src/yaml/source.ts';
 
@@ -75,6 +75,12 @@ describe('errors', () => {
     const { error } = parse(text);
     expect(locationOf(error.origin).line).toBe(line);
     expect(error.reason).not.toContain('hunter2');
+  });
+
+  test('strings within strings end at a depth', () => {
+    let parsed = parse(Array.from({ length: 13 }, (_, depth) => `${' '.repeat(depth)}a: |\n`).join(''));
+    while (!parsed.error) parsed = parseEmbedded(parsed.documents[0].entries.get('a').node, 'ansible');
+    expect(parsed.error.reason).toMatch(/nested too deeply in strings/);
   });
 
   test('an alias bomb and deep nesting are refused', () => {
