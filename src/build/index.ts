@@ -3,7 +3,9 @@ import { touches, type Workspace } from '../workspace/workspace.ts';
 import { type BuildTree, flatten } from './delivery/index.ts';
 import { growRoots } from './discovery/roots.ts';
 import { Survey } from './discovery/survey.ts';
+import { withoutReadValues, withWrappedResources } from './embedded.ts';
 import { operatorFor } from './kinds.ts';
+import { withNamesakes } from './namesakes.ts';
 import { namesUsedBy } from './neighbours.ts';
 import { fileOf } from './nodes.ts';
 import { hintedBuilds } from './operator/hints.ts';
@@ -47,12 +49,14 @@ function hasLostOurs({ build, claims }: BuildTree, { ours, also, neighbours }: I
 
 /** The builds of a tree that matter, each with only the faults that have to do with AWX or EDA. */
 function worthReviewing(tree: BuildTree, interest: Interest): { builds: Build[]; ours: boolean } {
-  const { build, claims, children } = tree;
+  const { claims, children } = tree;
+  const build = withNamesakes(withWrappedResources(tree.build, interest.ours));
   const below = children.map((child) => worthReviewing(child, interest));
   const builds = below.flatMap((each) => each.builds);
   const deploysOurs = below.some((each) => each.ours);
   const holdsOurs = build.operators.some(({ commercial }) => !commercial) || build.manifests.some(operatorFor);
-  if (holdsOurs || (!deploysOurs && hasLostOurs(tree, interest))) return { builds: [build, ...builds], ours: true };
+  if (holdsOurs || (!deploysOurs && hasLostOurs({ ...tree, build }, interest)))
+    return { builds: [build, ...builds], ours: true };
   if (!deploysOurs && !touches(claims, interest.neighbours)) return { builds, ours: false };
   const concerns = (file: string): boolean => deploysOurs && interest.leading.has(file);
   const problems = build.problems.filter(({ at }) => concerns(fileOf(at)) || interest.isMadeForOurs(fileOf(at)));
@@ -64,7 +68,7 @@ function worthReviewing(tree: BuildTree, interest: Interest): { builds: Build[];
 export function findBuilds(workspace: Workspace, { excludes, also }: BuildOptions): Build[] {
   const survey = new Survey(workspace, excludes);
   const ours = new Set(survey.where((scan) => scan.ours));
-  const reach = survey.leadingTo(ours, also);
+  const reach = survey.leadingTo([...ours, ...survey.templatesFedWithOurs()], also);
   let trees = growRoots(workspace, survey, reach);
 
   // Which Secrets and other objects matter is known only once the resources are built.
@@ -81,6 +85,6 @@ export function findBuilds(workspace: Workspace, { excludes, also }: BuildOption
 
   const isMadeForOurs = (file: string): boolean => neighbours.has(file) && survey.scans.get(file)?.mentions === true;
   const interest = { ours, leading: reach.files, neighbours, isMadeForOurs, also };
-  const builds = trees.flatMap((tree) => worthReviewing(tree, interest).builds);
+  const builds = withoutReadValues(trees.flatMap((tree) => worthReviewing(tree, interest).builds));
   return [...builds, ...hintedBuilds(workspace, survey, builds)];
 }

@@ -19,6 +19,11 @@ export function notChecked(file: string, reason: string): Output {
   return { ...NOTHING, gaps: [{ file, reason }] };
 }
 
+/** For files that may well be elsewhere, so that their absence stops nothing. */
+export function withoutFailures(output: Output): Output {
+  return { ...output, gaps: output.gaps.map(({ file, reason }) => ({ file, reason })) };
+}
+
 /** Makes every object depend on more files, the operators' Deployments included. */
 export function withInputs(output: Output, files: ReadonlySet<string>): Output {
   const widened = (each: Manifest): Manifest => ({

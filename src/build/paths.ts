@@ -15,6 +15,12 @@ export function directoriesAbove(path: string): string[] {
   return directories;
 }
 
+/** How many directories, from the root down, hold both files. */
+export function sharedDepth(one: string, other: string): number {
+  const above = new Set(directoriesAbove(one));
+  return directoriesAbove(other).filter((directory) => above.has(directory)).length;
+}
+
 /** The tree path that `relative` means from `directory`. Undefined if it is absolute or leaves the tree. */
 export function within(directory: string, relative: string): string | undefined {
   if (relative.startsWith('/')) return undefined;

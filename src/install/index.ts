@@ -1,5 +1,6 @@
 import { operatorFor } from '../build/kinds.ts';
-import { knownVersion } from '../build/operator/versions.ts';
+import { isPinned, knownVersion } from '../build/operator/versions.ts';
+import { sharedDepth } from '../build/paths.ts';
 import type { Build, Manifest, Operator, Pin } from '../model/build.ts';
 import type { Installation, KnownSecret, Release } from '../model/installation.ts';
 import type { Policy } from '../model/policy.ts';
@@ -21,6 +22,15 @@ function linkedRelease(
   if (!hint) return link?.sure === false ? { ...release, certainty: 'assumed' } : release;
   const version = knownVersion(operator, hint.text).release;
   return { version, crdVersion: version, certainty: 'assumed', declared: hint.text, at: hint.at };
+}
+
+/** A script counts where the operator is not pinned, or where it stands nearer to a loose resource than the operator. */
+function chosen(link: OperatorLink | undefined, hinting: Build | undefined, build: Build): [OperatorLink?, Build?] {
+  if (!link || !hinting) return [link, hinting];
+  if (link.install.commercial) return [link];
+  if (!isPinned(link.install)) return [link, hinting];
+  const isNearer = sharedDepth(hinting.file, build.file) > sharedDepth(link.build.file, build.file);
+  return isNearer && build.tool === 'plain' ? [undefined, hinting] : [link];
 }
 
 /**
@@ -58,8 +68,8 @@ export function findInstallations(builds: readonly Build[], operators: Policy['o
     for (const resource of build.manifests) {
       const operator = operatorFor(resource);
       if (!operator) continue;
-      const link = operatorIndex.linkFor(operator, resource, build);
-      const [hinting] = link?.install.commercial ? [] : hints.nearest(operator, build);
+      const linked = operatorIndex.linkFor(operator, resource, build);
+      const [link, hinting] = chosen(linked, hints.nearest(operator, build)[0], build);
       const used = [...surroundings.secretsBeside(resource, build), ...surroundings.usedBy(resource, build)];
 
       const secrets = new Map<string, KnownSecret>();

@@ -4,6 +4,7 @@ import type { Build, Manifest, Operator, OperatorInstall } from '../model/build.
 import { lazy } from '../model/lazy.ts';
 import { isPlaceholder } from '../model/placeholder.ts';
 import { compareReleases } from '../model/releases.ts';
+import { Environments } from './environments.ts';
 import { Places } from './places.ts';
 import { releaseOf } from './release.ts';
 
@@ -50,6 +51,7 @@ export class OperatorIndex {
   /** For each build, its first install under each key. */
   private readonly own = new Map<Build, Map<string, OperatorLink>>();
   private readonly choices = new WeakMap<readonly OperatorLink[], OperatorLink>();
+  private readonly environments = new WeakMap<readonly OperatorLink[], Environments<OperatorLink>>();
   private readonly listings: (readonly [string, OperatorLink])[] = [];
   /** Most resources have an operator in their own build, and never need this. */
   private readonly places = lazy(() => {
@@ -77,12 +79,19 @@ export class OperatorIndex {
   linkFor(operator: Operator, resource: Manifest, build: Build): OperatorLink | undefined {
     const own = (scope: string): OperatorLink | undefined => this.own.get(build)?.get(`${operator} ${scope}`);
     const far = (scope: string): OperatorLink | undefined =>
-      this.choose(this.places().nearest(`${operator} ${scope}`, build));
+      this.choose(this.inEnvironmentOf(build, this.places().nearest(`${operator} ${scope}`, build)));
     const namespace = known(resource.namespace);
     if (namespace === UNKNOWN) return own(UNKNOWN) ?? own(ANY) ?? far(ANY);
     const link = own(namespace) ?? own(EVERY) ?? far(namespace) ?? own(ANY) ?? far(EVERY) ?? far(UNKNOWN);
     const elsewhere = link ? undefined : far(ANY);
     return link ?? (elsewhere && { ...elsewhere, sure: false });
+  }
+
+  private inEnvironmentOf(build: Build, links: readonly OperatorLink[]): readonly OperatorLink[] {
+    if (links.length < 2) return links;
+    const environments = this.environments.get(links) ?? new Environments(links);
+    this.environments.set(links, environments);
+    return environments.namedBy(build) ?? links;
   }
 
   /** Among operators that are equally near, one that is pinned and then the newest. It is sure if they all agree. */

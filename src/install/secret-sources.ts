@@ -1,5 +1,5 @@
 import { groupOf } from '../build/kinds.ts';
-import { PARTIAL_ANNOTATION } from '../build/kustomize/unknown.ts';
+import { isPartial } from '../build/kustomize/unknown.ts';
 import { itemsIn, rootOf, textIn, valueIn } from '../build/nodes.ts';
 import type { Manifest } from '../model/build.ts';
 import type { KnownSecret, SecretKey } from '../model/installation.ts';
@@ -43,7 +43,7 @@ function plainSecret(root: Ref): Description {
   const opaque = ['data', 'stringData'].some((field) => typeof valueIn(root, field) === 'string');
   return {
     keys: [...keysAt(below(root, 'data'), decoded), ...keysAt(below(root, 'stringData'), literal)],
-    complete: !filledIn && !opaque && !annotations.includes(PARTIAL_ANNOTATION),
+    complete: !filledIn && !opaque,
   };
 }
 
@@ -119,7 +119,7 @@ export function secretsFrom(manifest: Manifest): readonly KnownSecret[] {
   secrets ??= describe(manifest).map(({ name, keys, complete }) => ({
     name: name ?? manifest.name,
     keys: new Map(keys),
-    complete: complete && !keys.some(([key]) => isPlaceholder(key)),
+    complete: complete && !isPartial(manifest) && !keys.some(([key]) => isPlaceholder(key)),
     manifest,
   }));
   secretsByManifest.set(manifest, secrets);

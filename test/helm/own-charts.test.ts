@@ -132,6 +132,16 @@ describe.skipIf(process.platform === 'win32')('running helm', () => {
 });
 
 describe.skipIf(!hasHelm)('a chart with templates', () => {
+  it('leads to AWX through Applications that only its values name', () => {
+    const files = {
+      'apps/Chart.yaml': 'apiVersion: v2\nname: apps\nversion: 1.0.0\n',
+      'apps/values.yaml': 'path: stacks/awx\n',
+      'apps/templates/app.yaml': application('source:\n  path: {{ .Values.path }}', 'auto').replace('awx', 'any'),
+      'stacks/awx/x.yaml': 'apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata:\n  name: awx\n',
+    };
+    expect(reviewFiles(files).installations).toMatchObject([{ namespace: 'auto' }]);
+  });
+
   it.each([
     ['a literal', '  no_log: true\n  web_replicaz: 2', '', 'templates/awx.yaml:7'],
     [

@@ -73,6 +73,16 @@ describe('the release', () => {
     ],
     ['Makefile', 'AWX_OPERATOR_VERSION ?= 2.7.2\n', 1],
     ['scripts/up.sh', 'helm install op awx-operator/awx-operator \\\n  --version 2.7.2\n', 2],
+    ['Makefile', 'V ?= 2.7.2\nup:\n\tkubectl apply -k github.com/ansible/awx-operator/config/default?ref=$(V)\n', 1],
+    ['up.sh', 'git clone https://github.com/ansible/awx-operator\nexport TAG=2.7.2\ngit checkout $TAG\n', 2],
+    ['up.sh', 'git clone -b 2.7.2 https://github.com/ansible/awx-operator.git\n', 1],
+    ['main.tf', 'resource "helm_release" "x" {\n  chart = "awx-operator"\n  version = "2.7.2"\n}\n', 3],
+    [
+      'play.yml',
+      '- helm:\n    chart_version: 0.1.0\n- helm:\n    chart_ref: r/awx-operator\n    chart_version: 2.7.2\n',
+      5,
+    ],
+    ['kustomization.yaml', 'images:\n  - name: quay.io/ansible/awx-operator\n    newTag: 2.7.2\n', 3],
     ['roles/x/defaults/main.yml', 'awx_operator_version: "2.7.2"\n', 1],
   ])('%s improves the assumption', (file, text, line) => {
     const [installation] = installationsOf({ [file]: text, 'awx.yaml': awx() });

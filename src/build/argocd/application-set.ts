@@ -6,6 +6,7 @@ import { parseEmbedded } from '../../yaml/parse.ts';
 import { mergeNodes } from '../kustomize/merge.ts';
 import { itemsIn, nodeOf, rootOf, textIn, valueIn, withEntries, withField } from '../nodes.ts';
 import { NOTHING, notChecked, type Output } from '../output.ts';
+import { forEachCluster } from './clusters.ts';
 import { generate } from './generators.ts';
 import { fillIn, GENERATED, hasControlFlow } from './template.ts';
 
@@ -26,7 +27,11 @@ export function generateApplications(workspace: Workspace, set: Manifest): { app
     const override = Object.keys(isMap(own) ? own : {})
       .map((key) => nodeOf(generator, key, 'template'))
       .find(Boolean);
-    return generate(workspace, generator).map((parameters, position): Manifest => {
+    const asksClusters = JSON.stringify(own).includes('"clusters":');
+    const sets = generate(workspace, generator).flatMap((parameters) =>
+      asksClusters ? forEachCluster(workspace, template, parameters) : [parameters],
+    );
+    return sets.map((parameters, position): Manifest => {
       const filled = patch && fillIn(patch, parameters);
       const changes = filled?.type === 'scalar' ? parseEmbedded(filled, 'kubectl').documents[0] : undefined;
       let node = withEntries(overlaid(fillIn(overlaid(template, override), parameters), changes), type);

@@ -3,7 +3,8 @@ import type { Manifest } from '../../model/build.ts';
 import { below, generatedNode, listNode, type Node, type Ref } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Delivery, listingOf, type Target, targetOf } from '../delivery/context.ts';
+import { type Delivery, inAnotherRepository, listingOf, type Target, targetOf } from '../delivery/context.ts';
+import { isElsewhere } from '../discovery/home.ts';
 import { mayHoldManifests } from '../discovery/scan.ts';
 import type { Reach } from '../discovery/survey.ts';
 import { renderArgoSource } from '../helm/index.ts';
@@ -12,7 +13,7 @@ import { kustomizationIn } from '../kustomize/kustomization.ts';
 import { withDefaultNamespace } from '../manifests.ts';
 import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../nodes.ts';
 import { operatorRepository } from '../operator/remote.ts';
-import { combine, NOTHING, type Output, withInputs } from '../output.ts';
+import { combine, NOTHING, type Output, withInputs, withoutFailures } from '../output.ts';
 import { relativeTo } from '../paths.ts';
 import { readPlain } from '../plain/index.ts';
 import { globMatcher } from './globs.ts';
@@ -81,17 +82,22 @@ function lastOfEach(manifests: readonly Manifest[]): Manifest[] {
 export function argoApplication(workspace: Workspace, reach: Reach, application: Manifest): Delivery {
   const spec = below(rootOf(application.node), 'spec');
   const listed = itemsIn(spec, 'sources');
-  const sources = (listed.length ? listed : [below(spec, 'source')]).map((source) => ({
-    source,
-    target: textIn(source, 'path') ? targetOf(workspace, reach, application, source) : { output: NOTHING },
-  }));
+  const isAway = (source: Ref): boolean => isElsewhere(textIn(source, 'repoURL'), reach.home);
+  const sources = (listed.length ? listed : [below(spec, 'source')]).map((source) => {
+    const target = textIn(source, 'path') ? targetOf(workspace, reach, application, source) : { output: NOTHING };
+    return { source, target: isAway(source) ? inAnotherRepository(target) : target };
+  });
+  const hasValuesAway = listed.some((source) => textIn(source, 'ref') && isAway(source));
   const namespace = nodeOf(spec, 'destination', 'namespace');
   return {
     listing: sources.flatMap(({ target }) => listingOf(target)),
     render: () => {
       const output = combine(sources.map(({ source, target }) => renderSource(workspace, application, source, target)));
       const manifests = output.manifests.map((manifest) => withDefaultNamespace(manifest, namespace));
-      return { ...output, manifests: sources.length > 1 ? lastOfEach(manifests) : manifests };
+      return {
+        ...(hasValuesAway ? withoutFailures(output) : output),
+        manifests: sources.length > 1 ? lastOfEach(manifests) : manifests,
+      };
     },
   };
 }
@@ -100,5 +106,6 @@ export function argoApplication(workspace: Workspace, reach: Reach, application:
 export function destinationOf({ node }: Manifest): string | undefined {
   const destination = below(rootOf(node), 'spec', 'destination');
   const cluster = textIn(destination, 'server') ?? textIn(destination, 'name');
-  return isPlaceholder(cluster) ? undefined : cluster;
+  if (isPlaceholder(cluster)) return undefined;
+  return cluster?.startsWith('https://kubernetes.default.svc') ? 'in-cluster' : cluster;
 }

@@ -8,7 +8,7 @@ import type { Reach } from '../discovery/survey.ts';
 import type { FindManifest } from '../helm/index.ts';
 import { isIgnored } from '../ignored.ts';
 import { fileOf, textIn } from '../nodes.ts';
-import { NOTHING, type Output } from '../output.ts';
+import { NOTHING, type Output, withoutFailures } from '../output.ts';
 import { fromRoot } from '../paths.ts';
 
 /** What one Flux, Argo CD or k3s object deploys. */
@@ -20,7 +20,7 @@ export interface Delivery {
 
 /** The part of the tree that a Flux Kustomization or an Argo CD source deploys. */
 export type Target =
-  | { readonly directory: string; readonly files: readonly string[] }
+  | { readonly directory: string; readonly files: readonly string[]; readonly namesOurs: boolean }
   | { readonly directory?: undefined; readonly output: Output };
 
 /** Objects with these names deploy their own repository. Any other with the path `.` is taken to deploy another. */
@@ -37,7 +37,7 @@ export function targetOf(workspace: Workspace, reach: Reach, declaration: Manife
   const matters = mentions || reach.also.has(declaration.node.origin.source.file);
   if (directory !== undefined && all.length) {
     const files = reach.directories.has(directory) ? all.filter((file) => reach.files.has(file)) : [];
-    return files.length || matters ? { directory, files } : { output: NOTHING };
+    return files.length || matters ? { directory, files, namesOurs: mentions } : { output: NOTHING };
   }
   if (!matters) return { output: NOTHING };
   const at = below(source, 'path');
@@ -50,6 +50,12 @@ export function targetOf(workspace: Workspace, reach: Reach, declaration: Manife
     !isIgnored(workspace, `${directory}/`, '.gitignore');
   const reason = `the path ${code(written)} ${unknown ? 'is filled in later' : 'is not in this repository'}`;
   return { output: { ...NOTHING, gaps: [{ file: fileOf(at), reason, ...(isSlip && { failsAt: at }) }] } };
+}
+
+/** The target, if its source is another repository. A path that is here too still counts if it names AWX or EDA. */
+export function inAnotherRepository(target: Target): Target {
+  if (target.directory !== undefined) return target.namesOurs ? target : { output: NOTHING };
+  return { output: withoutFailures(target.output) };
 }
 
 export function listingOf(target: Target): readonly string[] {

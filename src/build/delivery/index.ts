@@ -39,6 +39,7 @@ function someText(value: Value | undefined, test: (text: string) => boolean): bo
 
 interface Declared {
   readonly declaration: Manifest;
+  readonly declaredBy: string;
   readonly delivery: Delivery;
 }
 
@@ -56,7 +57,8 @@ const labelOf = (declaration: Manifest): string => `${writtenAs(declaration)}${d
 
 /** Follows the delivery objects of one root build, each once, as far as they lead. */
 export class Expansion {
-  private readonly seen = new Set<string>();
+  /** By label, where the objects that were followed start in their file. */
+  private readonly seen = new Map<string, readonly number[]>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -96,8 +98,12 @@ export class Expansion {
 
   private declared(declaration: Manifest): Declared[] {
     const label = labelOf(declaration);
-    if (this.seen.has(label)) return [];
-    this.seen.add(label);
+    // Namesakes in one file overwrite each other, and either may be the one that deploys AWX.
+    const { start } = declaration.node.origin;
+    const namesakes = this.seen.get(label) ?? [];
+    if (namesakes.includes(start)) return [];
+    this.seen.set(label, [...namesakes, start]);
+    const declaredBy = namesakes.length ? `${label}#${namesakes.length + 1}` : label;
     if (this.seen.size > MAX_BUILDS_IN_TREE) {
       throw new InputError(
         `${declaration.node.origin.source.file} is one of more than ${MAX_BUILDS_IN_TREE} deployments`,
@@ -105,11 +111,13 @@ export class Expansion {
     }
     if (declaration.kind !== 'ApplicationSet') {
       const delivery = this.deliveryOf(declaration);
-      return delivery ? [{ declaration, delivery }] : [];
+      return delivery ? [{ declaration, declaredBy, delivery }] : [];
     }
     const { applications, gaps } = generateApplications(this.workspace, declaration);
     const unread =
-      gaps !== NOTHING && this.mayMatter(declaration) ? [{ declaration, delivery: { render: () => gaps } }] : [];
+      gaps !== NOTHING && this.mayMatter(declaration)
+        ? [{ declaration, declaredBy, delivery: { render: () => gaps } }]
+        : [];
     return [...unread, ...applications.flatMap((application) => this.declared(application))];
   }
 
@@ -133,16 +141,25 @@ export class Expansion {
     return also.has(node.origin.source.file) || MENTION.test(name) || hasStoredValues || someText(spec, leadsOn);
   }
 
-  private build({ declaration, delivery }: Declared, builds: readonly Build[]): Omit<BuildTree, 'children'> {
+  private build(
+    { declaration, declaredBy, delivery }: Declared,
+    builds: readonly Build[],
+  ): Omit<BuildTree, 'children'> {
     const { workspace } = this;
-    const declaredBy = labelOf(declaration);
     const id = `${builds[0]?.id} > ${declaredBy}`;
     const named = this.lookup.namedBy(declaration, builds);
     const consulted = new Set(
       [declaration, ...named].flatMap((each) => [...(each.inputs ?? [each.node.origin.source.file])]),
     );
     const route = builds.map(({ file }) => file);
-    const key = JSON.stringify([id, route, [...consulted], delivery.listing, declaration.node.value]);
+    const key = JSON.stringify([
+      id,
+      route,
+      [...consulted],
+      [...this.reach.home],
+      delivery.listing,
+      declaration.node.value,
+    ]);
     return workspace.remember(`delivery:${key}`, () => {
       for (const file of consulted) workspace.has(file);
       const { value, inputs: claims } = workspace.track(() =>

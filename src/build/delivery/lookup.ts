@@ -73,7 +73,11 @@ export class Lookup {
     let index = this.indexes.get(key);
     if (!index) {
       index = new NearestIndex();
+      // Many files merely refer to the object, with its kind further in than a document's own.
+      const declares = new RegExp(`Generator:|^(?: {0,2}| *\\{.*)["']?kind["']?: *["']?${reference.kind}\\b`, 'm');
       for (const file of this.survey.defining(reference.name)) {
+        const text = this.workspace.source(file)?.text ?? '';
+        if (!declares.test(text) && /^["']?kind/m.test(text) && !/^kind: \w*List/m.test(text)) continue;
         for (const manifest of this.manifestsOf(file)) if (isReferredTo(manifest, reference)) index.add(file, manifest);
       }
       this.indexes.set(key, index);

@@ -1,6 +1,7 @@
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
 import { directoryOf, fromRoot, within } from '../paths.ts';
+import { type NamedSource, sourcesIn } from './home.ts';
 
 /** What a file's text suggests, found without parsing it. Each part may claim too much, never too little. */
 export interface Scan {
@@ -16,6 +17,7 @@ export interface Scan {
   readonly leadsTo: readonly string[];
   /** The names and node ports of the objects in it that a resource or a delivery tool could use. */
   readonly defines: readonly string[];
+  readonly sources: readonly NamedSource[];
 }
 
 export const RESOURCE_TEXT = /\bkind["']?\s*[:=]\s*["']?(?:AWX|EDA)(?:Backup|Restore|MeshIngress)?\b/;
@@ -38,7 +40,15 @@ const NAMES = /(?:\bname|secretName|nodePort)["']?: *["']?([a-z\d][\w.-]*)/g;
 /** A quoted text, or a run of plain text up to YAML's punctuation. */
 const SCALARS = /"([^"\n]*)"|'([^'\n]*)'|[^\s"'[\]{},:#=-](?:[^\n"'[\]{},:#=]*[^\s"'[\]{},:#=])?/g;
 
-const UNRELATED: Scan = { ours: false, mentions: false, delivers: false, affectsAll: false, leadsTo: [], defines: [] };
+const UNRELATED: Scan = {
+  ours: false,
+  mentions: false,
+  delivers: false,
+  affectsAll: false,
+  leadsTo: [],
+  defines: [],
+  sources: [],
+};
 
 const YAML_NAME = /\.ya?ml$/i;
 const TEMPLATE_NAME = /\.(?:j2|jinja2?|tpl|tmpl|tftpl|gotmpl|template|erb|envsubst)$|\.ya?ml[._-]\w+$/i;
@@ -102,6 +112,7 @@ function scanText(file: string, stored: string): Scan {
     affectsAll: CLUSTER_WIDE.test(text),
     leadsTo: lists ? listedIn(text, directoryOf(file)) : delivers ? deployedIn(text) : [],
     defines: defines ? Array.from(text.matchAll(NAMES), ([, name = '']) => name) : [],
+    sources: delivers || defines ? sourcesIn(text) : [],
   };
 }
 

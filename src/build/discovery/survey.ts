@@ -2,7 +2,10 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
 import { append } from '../nearest.ts';
 import { childOf, directoriesAbove, directoryOf } from '../paths.ts';
+import { homeNames } from './home.ts';
 import { isCandidate, type Scan, scan } from './scan.ts';
+
+const TEMPLATES = /(?:^|\/)templates\/.*/;
 
 /** The part of the tree that is worth building. */
 export interface Reach {
@@ -11,6 +14,8 @@ export interface Reach {
   readonly directories: ReadonlySet<string>;
   /** Files whose builds mattered at the merge base. */
   readonly also: ReadonlySet<string>;
+  /** The names of this repository. */
+  readonly home: ReadonlySet<string>;
 }
 
 /** Which files may lead to which, across the whole tree, from their text alone. It says what is worth parsing. */
@@ -42,6 +47,16 @@ export class Survey {
     const files: string[] = [];
     for (const [file, found] of this.scans) if (test(found)) files.push(file);
     return files;
+  }
+
+  /** Templates of Flux or Argo CD objects, in a chart whose values speak of AWX or EDA. */
+  templatesFedWithOurs(): string[] {
+    const templates = this.where((found) => found.delivers).filter((file) => TEMPLATES.test(file));
+    const values = templates.length
+      ? this.where((found) => found.mentions).filter((file) => file.includes('values'))
+      : [];
+    const charts = new Set(values.flatMap((file) => directoriesAbove(file).slice(0, 2)));
+    return templates.filter((file) => charts.has(file.replace(TEMPLATES, '') || '.'));
   }
 
   /** The files that may define an object of this name. */
@@ -89,6 +104,7 @@ export class Survey {
         );
       }
     }
-    return { files, directories, also };
+    const sources = [...this.scans.values()].flatMap((found) => found.sources);
+    return { files, directories, also, home: homeNames(this.workspace, sources) };
   }
 }

@@ -1,7 +1,8 @@
 import type { Manifest } from '../../model/build.ts';
 import { below, type Ref } from '../../model/node.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Delivery, listingOf, targetOf } from '../delivery/context.ts';
+import { type Delivery, inAnotherRepository, listingOf, targetOf } from '../delivery/context.ts';
+import { isElsewhere } from '../discovery/home.ts';
 import type { Reach } from '../discovery/survey.ts';
 import type { FindManifest } from '../helm/index.ts';
 import { isIgnored } from '../ignored.ts';
@@ -36,15 +37,18 @@ function resourcesBelow(workspace: Workspace, directory: string, files: readonly
   return [...resources];
 }
 
-function fromOperatorRepository(kustomization: Manifest, spec: Ref, find: FindManifest): Output | undefined {
+/** The `spec` of the GitRepository that it reads from. */
+function gitSourceOf(kustomization: Manifest, spec: Ref, find: FindManifest): Ref | undefined {
   const reference = below(spec, 'sourceRef');
   const repository = find(
     'GitRepository',
     textIn(reference, 'name') ?? '',
     textIn(reference, 'namespace') ?? kustomization.namespace,
   );
-  if (!repository) return undefined;
-  const source = below(rootOf(repository.node), 'spec');
+  return repository && below(rootOf(repository.node), 'spec');
+}
+
+function fromOperatorRepository(source: Ref, spec: Ref): Output | undefined {
   const revision = ['commit', 'name', 'semver', 'tag', 'branch']
     .map((key) => below(source, 'ref', key))
     .find((at) => textIn(at));
@@ -66,11 +70,13 @@ export function fluxKustomization(workspace: Workspace, reach: Reach, kustomizat
   };
 
   const build = (find: FindManifest): Output => {
-    const given = fromOperatorRepository(kustomization, spec, find);
+    const source = gitSourceOf(kustomization, spec, find);
+    const given = source && fromOperatorRepository(source, spec);
     if (given)
       return buildGenerated(workspace, { directory: '.', origin, given }, { ...amendments, components: undefined });
-    if (target.directory === undefined) return target.output;
-    const { directory, files } = target;
+    const place = isElsewhere(source && textIn(source, 'url'), reach.home) ? inAnotherRepository(target) : target;
+    if (place.directory === undefined) return place.output;
+    const { directory, files } = place;
     const file = kustomizationIn(workspace, directory);
     return file
       ? buildAmended(workspace, file, amendments)

@@ -5,6 +5,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import type { Dialect } from '../../yaml/dialect.ts';
 import { type ParsedYaml, parseEmbedded } from '../../yaml/parse.ts';
 import { isIgnored } from '../ignored.ts';
+import { withPartialResources } from '../kustomize/unknown.ts';
 import { fileOf, rootOf } from '../nodes.ts';
 import { combine, NOTHING, notChecked, type Output } from '../output.ts';
 import { within } from '../paths.ts';
@@ -81,6 +82,8 @@ export class ValueLayers {
   /** Empty for a chart that has nothing to do with AWX or EDA, whatever is wrong with its values. */
   render(chart: RemoteChart | LocalChart, release: Omit<HelmRelease, 'values' | 'partial'>): Output {
     const output = renderRelease(this.workspace, chart, { ...release, values: this.values, partial: this.partial });
-    return output || this.hidesResource ? combine([output ?? NOTHING, ...this.faults]) : NOTHING;
+    if (!output && !this.hidesResource) return NOTHING;
+    const whole = combine([output ?? NOTHING, ...this.faults]);
+    return this.faults.some(({ gaps }) => gaps.length) ? withPartialResources(whole) : whole;
   }
 }

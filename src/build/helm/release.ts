@@ -26,6 +26,8 @@ export interface HelmRelease {
   readonly values: MapNode | undefined;
   /** More values may arrive from where the repository does not show, such as a command line or an encrypted Secret. */
   readonly partial: boolean;
+  /** Nothing but a command line could add values, and few give a switch there and its settings in a file. */
+  readonly byHand?: boolean;
   /** Plain Helm installs CRDs once and never upgrades them. */
   readonly upgradesCrds: boolean;
   /** How the chart's output is read. Default: `kubectl`. */

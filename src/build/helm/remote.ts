@@ -1,7 +1,10 @@
-import type { Node } from '../../model/node.ts';
+import { manifestOf } from '../../model/build.ts';
+import { generatedNode, type MapNode, type Node, nodeAt } from '../../model/node.ts';
+import { stringAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
-import { fileOf } from '../nodes.ts';
-import { combine, notChecked, type Output } from '../output.ts';
+import { holdsResource } from '../embedded.ts';
+import { fileOf, withField } from '../nodes.ts';
+import { combine, NOTHING, notChecked, type Output } from '../output.ts';
 import { listedObjects } from './listed-objects.ts';
 import { renderOfficialChart } from './official/render.ts';
 import { OFFICIAL_CHART } from './official/versions.ts';
@@ -28,18 +31,34 @@ function spelledObjects(node: Node): Node[] {
   );
 }
 
+/** The `argocd-apps` chart makes an Application of each entry of `applications`, whose fields are those of its spec. */
+function applicationsIn(values: MapNode): Output {
+  const all = nodeAt(values, ['applications']);
+  const entries: [string | undefined, Node][] =
+    all?.type === 'map'
+      ? Array.from(all.entries, ([name, { node }]) => [name, node])
+      : (all?.type === 'list' ? all.items : []).map((node) => [stringAt(node.value, ['name']), node]);
+  const manifests = entries.map(([name, spec]) => {
+    const metadata = { name, namespace: stringAt(spec.value, ['namespace']) };
+    const head = generatedNode({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata }, spec.origin);
+    return manifestOf(withField(head as MapNode, ['spec'], spec));
+  });
+  return { ...NOTHING, manifests };
+}
+
 /**
  * The official chart is modelled. Of any other, only the objects that its values spell out are known.
  * `readElsewhere` is template text that may read the same values.
  */
 export function renderRemoteChart(chart: RemoteChart, release: HelmRelease, readElsewhere = ''): Output | undefined {
   if (chart.name === OFFICIAL_CHART) return renderOfficialChart(chart, release, readElsewhere);
+  if (chart.name === 'argocd-apps' && release.values) return applicationsIn(release.values);
   const objects = release.values ? spelledObjects(release.values) : [];
   const supportsUs =
     /\braw\b/.test(chart.name) && /\bawx|\beda\b/i.test(JSON.stringify(objects.map((each) => each.value)));
   if (supportsUs || objects.some(isOurs))
     return combine(objects.map((each) => listedObjects(each, release, release.values)));
-  if (!OUR_NAME.test(chart.name)) return undefined;
+  if (!OUR_NAME.test(chart.name) && !holdsResource(release.values?.value)) return undefined;
   const reason = `chart ${code(chart.name)} is neither the official chart nor in the repository`;
   return notChecked(fileOf(release.at), reason);
 }

@@ -9,6 +9,7 @@ import { syntaxFaults } from '../syntax.ts';
 import { ValueLayers } from './layers.ts';
 import { OFFICIAL_CHART } from './official/versions.ts';
 import { installCommandFor } from './tools/command-line.ts';
+import { isFleetFile, renderFleetBundle } from './tools/fleet.ts';
 import { isHelmfile, renderHelmfile } from './tools/helmfile.ts';
 
 /** Values for one environment, by Helm's custom: `values-prod.yaml`, `prod.values.yaml`, `values/prod.yaml`. */
@@ -25,6 +26,8 @@ export function isChartFile(workspace: Workspace, path: string): boolean {
   });
 }
 
+const BY_HAND = { byHand: true, upgradesCrds: false };
+
 /** Such a release is installed from a command line, which may add any value. */
 function commandLineLayers(workspace: Workspace): ValueLayers {
   const layers = new ValueLayers(workspace);
@@ -39,7 +42,7 @@ function renderUnlistedChart(workspace: Workspace, chartFile: string, valuesFile
   const at = below(rootOf(document), 'name');
   const layers = commandLineLayers(workspace);
   if (valuesFile) layers.addFile('.', valuesFile, at);
-  const release = { at, name: textIn(at) ?? '', namespace: undefined, upgradesCrds: false };
+  const release = { at, name: textIn(at) ?? '', namespace: undefined, ...BY_HAND };
   return layers.render({ directory: directoryOf(chartFile) }, release);
 }
 
@@ -53,10 +56,15 @@ function renderBareValues(workspace: Workspace, file: string): Output {
   const isValues = section.enabled !== undefined || isMap(section.spec) || isMap(section.postgres);
   if (!parsed || !document || !isValues || nodeAt(document, ['kind'])) return NOTHING;
   const layers = commandLineLayers(workspace);
+  // An environment's file that cannot stand alone is laid over the common one.
+  const common = childOf(directoryOf(file), 'values.yaml');
+  const isOverlay = section.enabled === undefined && MORE_VALUES.test(baseName(file));
+  const underneath = isOverlay ? workspace.yaml(common, 'kubectl') : undefined;
+  if (underneath) layers.addParsed(underneath);
   layers.addParsed(parsed);
   const at = { root: document, path: ['AWX'], key: true };
   const { version, namespace } = installCommandFor(workspace, file);
-  return layers.render({ name: OFFICIAL_CHART, version }, { at, name: OFFICIAL_CHART, namespace, upgradesCrds: false });
+  return layers.render({ name: OFFICIAL_CHART, version }, { at, name: OFFICIAL_CHART, namespace, ...BY_HAND });
 }
 
 function buildOf(workspace: Workspace, file: string, variant: string | undefined, render: () => Output): Build[] {
@@ -77,7 +85,7 @@ function chartBuilds(workspace: Workspace, chartFile: string): Build[] {
   );
 }
 
-/** The releases that no Flux, Argo CD or kustomize file deploys: helmfiles, charts and bare values files. */
+/** The releases that no Flux, Argo CD or kustomize file deploys: helmfiles, Fleet bundles, charts and bare values files. */
 export function findHelmBuilds(workspace: Workspace, files: readonly string[], claimed: ReadonlySet<string>): Build[] {
   const taken = new Set<string>();
   const unclaimed = (test: (file: string) => boolean): string[] =>
@@ -92,13 +100,16 @@ export function findHelmBuilds(workspace: Workspace, files: readonly string[], c
       return source ? renderHelmfile(workspace, source) : NOTHING;
     }),
   );
-  take(helmfiles);
+  const bundles = unclaimed(isFleetFile).flatMap((file) =>
+    buildOf(workspace, file, undefined, () => renderFleetBundle(workspace, file)),
+  );
+  take([...helmfiles, ...bundles]);
   const charts = take(
     unclaimed((file) => baseName(file) === 'Chart.yaml').flatMap((file) => chartBuilds(workspace, file)),
   );
-  const bare = unclaimed((file) => /\.ya?ml$/.test(file) && !isHelmfile(file) && !isChartFile(workspace, file)).flatMap(
-    (file) => buildOf(workspace, file, undefined, () => renderBareValues(workspace, file)),
-  );
-  // A chart that another one includes is not deployed on its own.
-  return [...helmfiles, ...charts.filter(({ file }) => !taken.has(file)), ...bare];
+  const bare = unclaimed(
+    (file) => /\.ya?ml$/.test(file) && !isHelmfile(file) && !isFleetFile(file) && !isChartFile(workspace, file),
+  ).flatMap((file) => buildOf(workspace, file, undefined, () => renderBareValues(workspace, file)));
+  // A chart or values file that another one includes is not deployed on its own.
+  return [...helmfiles, ...bundles, ...[...charts, ...take(bare)].filter(({ file }) => !taken.has(file))];
 }

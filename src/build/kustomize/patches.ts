@@ -3,7 +3,7 @@ import { below, type MapNode, type Node, nodeAt, type Ref, type ScalarNode, scal
 import { holdsPlaceholder } from '../../model/placeholder.ts';
 import { code } from '../../model/wording.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
-import { isBuiltIn } from '../kinds.ts';
+import { isBuiltIn, operatorFor } from '../kinds.ts';
 import { objectsIn, rewritten } from '../manifests.ts';
 import { fileOf, nodeOf, rootOf, textIn, valueIn, withField } from '../nodes.ts';
 import { syntaxFaults } from '../syntax.ts';
@@ -12,7 +12,7 @@ import { type Layer, type Resource, remembering, shapedBy } from './layer.ts';
 import { mergeNodes } from './merge.ts';
 import { isNamedBy, selector } from './select.ts';
 import { asJson, overwrite, rewrittenFromJson } from './styles.ts';
-import { withUnknownValues } from './unknown.ts';
+import { markedPartial, withUnknownValues } from './unknown.ts';
 
 type PatchField = 'patches' | 'patchesJson6902' | 'patchesStrategicMerge';
 
@@ -47,7 +47,10 @@ function fileDocuments(layer: Layer, directory: string, at: Ref, entry: Ref): re
   const source = layer.source(directory, at);
   if (!source) {
     const matches = selector(below(entry, 'target'), 'first-or-present');
-    layer.rewrite((each) => (each.kind === 'Secret' && matches(each) ? withUnknownValues(each.node) : each.node));
+    layer.rewrite((each) => {
+      if (each.kind === 'Secret' && matches(each)) return withUnknownValues(each.node);
+      return operatorFor(each) && matches(each) ? markedPartial(each.node, each.node.origin) : each.node;
+    });
   }
   return source && layer.documents(source.file);
 }

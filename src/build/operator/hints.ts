@@ -1,43 +1,44 @@
-import type { Build, Operator, Pin } from '../../model/build.ts';
-import { scalarNode } from '../../model/node.ts';
+import type { Build, Operator } from '../../model/build.ts';
+import type { Source } from '../../model/node.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { MENTION } from '../discovery/scan.ts';
 import type { Survey } from '../discovery/survey.ts';
 import { operatorFor } from '../kinds.ts';
-import { rootOf } from '../nodes.ts';
 import { NOTHING } from '../output.ts';
-import { directoriesAbove, directoryOf } from '../paths.ts';
-import { PROJECTS } from './deployment.ts';
-import { knownVersion } from './versions.ts';
+import { directoriesAbove, directoryOf, relativeTo } from '../paths.ts';
+import { pinInScript } from './script-pins.ts';
+import { isPinned } from './versions.ts';
 
-const SCRIPT_NAME = /(?:^|\/)(?:Makefile|[Jj]ustfile|[^/]*\.(?:sh|bash|mk|tf|tfvars))$/;
+const SCRIPT_NAME = /(?:^|\/)(?:Makefile|[Jj]ustfile|\.env|[^/]*\.(?:sh|bash|mk|tf|tfvars))$/;
+/** Where variables are kept, as seen from a script's directory or the one above it. */
+const VARIABLES_NAME =
+  /^(?:(?:defaults|vars|group_vars|environments|envs?)\/(?:[^/]+\/)?[^/]+\.ya?ml|[^/]*(?:env|var|version|config)[^/]*\.\w+|\.env)$/;
+const MAX_VARIABLE_FILES = 20;
 
-/** Ways to name a release, surest first. Each ends where the number starts. */
-function lead(operator: Operator, text: string): string[] {
-  const project = PROJECTS[operator];
-  const assigned = `["']?[ \\t]*(?:[:?]?=|:|\\{[^{}]{0,300}?default *=)[ \\t]*["']?(?:\\$\\{\\w+:-)?v?`;
-  const named = [
-    `${project}(?:\\.git)?(?:[/\\w]{0,40}\\?ref=|/releases/download/|/|:)v?`,
-    `helm (?:upgrade|install)[^\\n]{0,200}/${project}(?:[^\\n]|\\\\\\n){0,200}?--version[ =]["']?v?`,
-    `${operator}[\\w-]{0,10}operator[_-](?:chart_)?(?:version|tag|ref|release)${assigned}`,
-  ];
-  const implied = [`\\boperator[_-](?:version|tag|ref)${assigned}`, 'git checkout (?:tags/)?'];
-  return text.includes(`ansible/${project}`) ? [...named, ...implied] : named;
+function variableFiles(workspace: Workspace, file: string): Source[] {
+  const paths = directoriesAbove(file)
+    .slice(0, 2)
+    .flatMap((directory) =>
+      workspace.filesUnder(directory).filter((path) => {
+        const name = relativeTo(directory, path);
+        return VARIABLES_NAME.test(name) && (SCRIPT_NAME.test(name) || /\.ya?ml$/.test(name));
+      }),
+    )
+    .slice(0, MAX_VARIABLE_FILES);
+  workspace.preload(paths);
+  return paths.flatMap((path) => workspace.source(path) ?? []);
 }
 
-function hintIn(workspace: Workspace, file: string, operator: Operator): Pin | undefined {
-  const source = workspace.source(file);
-  if (!source || !/operator/i.test(source.text)) return undefined;
-  for (const pattern of lead(operator, source.text)) {
-    for (const { index, 0: whole, 1: text = '' } of source.text.matchAll(
-      new RegExp(`${pattern}(\\d+\\.\\d+\\.\\d+)`, 'gi'),
-    )) {
-      const end = index + whole.length;
-      const isComment = /^\s*#/.test(source.text.slice(source.text.lastIndexOf('\n', index) + 1, end));
-      if (!isComment) return { text, at: rootOf(scalarNode(text, { source, start: end - text.length, end })) };
-    }
-  }
-  return undefined;
+/**
+ * The files of the builds whose resources may run under an operator that no build pins. Once one is pinned, that leaves
+ * the loose resources, and only if every pinned operator has a resource of its own.
+ */
+function unpinnedHomes(builds: readonly Build[], pinning: readonly Build[], operator: Operator): string[] {
+  const holds = ({ manifests }: Build): boolean => manifests.some((manifest) => operatorFor(manifest) === operator);
+  const homes = builds.filter(
+    (build) => (!pinning.length || (build.tool === 'plain' && !build.operators.length)) && holds(build),
+  );
+  return homes.length && pinning.every(holds) ? homes.map(({ file }) => file) : [];
 }
 
 /**
@@ -45,28 +46,26 @@ function hintIn(workspace: Workspace, file: string, operator: Operator): Pin | u
  * they say only improves the assumption.
  */
 export function hintedBuilds(workspace: Workspace, survey: Survey, builds: readonly Build[]): Build[] {
-  const homes = new Map<Operator, Set<string>>();
-  for (const { manifests, file } of builds) {
-    for (const operator of manifests.flatMap((manifest) => operatorFor(manifest) ?? [])) {
-      homes.set(operator, (homes.get(operator) ?? new Set<string>()).add(file));
-    }
-  }
-  for (const { operator, image, crds } of builds.flatMap((build) => build.operators)) {
-    if ([image, crds].some((pin) => pin && knownVersion(operator, pin.text).match !== 'floats')) homes.delete(operator);
-  }
-  return [...homes].flatMap(([operator, files]) => {
-    const near = new Set([...files].flatMap(directoriesAbove));
+  return (['awx', 'eda'] as const).flatMap((operator) => {
+    const pinning = builds.filter(({ operators }) =>
+      operators.some((each) => each.operator === operator && isPinned(each)),
+    );
+    const near = new Set(unpinnedHomes(builds, pinning, operator).flatMap(directoriesAbove));
+    if (!near.size) return [];
     const isNear = (path: string): boolean =>
       MENTION.test(path) || near.has(directoryOf(path)) || near.has(directoryOf(directoryOf(path)));
     const scripts = survey.unscanned.filter((path) => SCRIPT_NAME.test(path) && isNear(path));
     workspace.preload(scripts);
-    return [...scripts, ...survey.where((scan) => scan.mentions)].flatMap((file): Build[] => {
-      const { value: pin, inputs } = workspace.remember(`hint:${operator}:${file}`, () =>
-        hintIn(workspace, file, operator),
-      );
-      return pin
-        ? [{ ...NOTHING, id: `hint:${operator}:${file}`, file, tool: 'plain', inputs, hint: { operator, pin } }]
-        : [];
-    });
+    const built = new Set(pinning.flatMap(({ inputs }) => [...inputs]));
+    return [...scripts, ...survey.where((scan) => scan.mentions).filter((file) => !built.has(file))].flatMap(
+      (file): Build[] => {
+        const id = `hint:${operator}:${file}`;
+        const { value: pin, inputs } = workspace.remember(id, () => {
+          const source = workspace.source(file);
+          return source && pinInScript(source, operator, () => variableFiles(workspace, file));
+        });
+        return pin ? [{ ...NOTHING, id, file, tool: 'plain', inputs, hint: { operator, pin } }] : [];
+      },
+    );
   });
 }

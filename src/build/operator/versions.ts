@@ -1,4 +1,4 @@
-import type { Operator } from '../../model/build.ts';
+import type { Operator, OperatorInstall } from '../../model/build.ts';
 import { compareReleases, newestNumbered, RELEASES } from '../../model/releases.ts';
 
 export interface KnownVersion {
@@ -22,7 +22,13 @@ export function knownVersion(operator: Operator, written: string): KnownVersion 
     const earlier = releases.findLast((release) => compareReleases(release, number) <= 0);
     return { release: earlier ?? releases[0] ?? newest, match: 'near' };
   }
+  const fallback = /^\$\{\w+:?[-=]([^{}]+)\}$/.exec(text)?.[1];
+  if (fallback) return { release: knownVersion(operator, fallback).release, match: 'floats' };
   // A commit or a development branch is taken to be recent.
   if (/^(?:sha-)?[\da-f]{7,40}$/.test(text)) return { release: newest, match: 'near' };
   return { release: /^(?:devel|main|HEAD)$/.test(text) ? newest : newestNumbered(operator), match: 'floats' };
+}
+
+export function isPinned({ operator, image, crds }: OperatorInstall): boolean {
+  return [image, crds].some((pin) => pin && knownVersion(operator, pin.text).match !== 'floats');
 }

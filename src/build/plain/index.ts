@@ -1,9 +1,12 @@
 import { manifestOf } from '../../model/build.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isForeignBulk, mayHoldManifests, RESOURCE_TEXT } from '../discovery/scan.ts';
+import { VALUES_TEXT } from '../embedded.ts';
 import { operatorFor } from '../kinds.ts';
+import { withPartialResources } from '../kustomize/unknown.ts';
 import { isObject, objectsIn } from '../manifests.ts';
 import { NOTHING, notChecked, type Output } from '../output.ts';
+import { baseName } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';
 
 /** The objects of one file, as kubectl or Argo CD would read them. */
@@ -26,14 +29,18 @@ const REFERS_TO_OURS =
 export function buildLooseFile(workspace: Workspace, file: string): Output {
   const stored = workspace.source(file)?.text ?? '';
   const text = stored.replaceAll('\0', '').replace(/^\s*#.*/gm, '');
-  const showsResource = RESOURCE_TEXT.test(text) && /(?:awx|eda)\.ansible\.com\//.test(text) && /\bspec\b/.test(text);
+  const showsResource =
+    (RESOURCE_TEXT.test(text) && /(?:awx|eda)\.ansible\.com\//.test(text) && /\bspec\b/.test(text)) ||
+    VALUES_TEXT.test(text);
   if (!mayHoldManifests(file)) {
     return showsResource
       ? notChecked(file, 'it is a template or a program that produces a resource, and is not run')
       : NOTHING;
   }
   const output = readPlain(workspace, file);
-  if (output.manifests.some((manifest) => operatorFor(manifest) || REFERS_TO_OURS.test(manifest.kind))) return output;
+  // A patch that is not in use was never meant to stand alone.
+  if (output.manifests.some(operatorFor)) return /patch/i.test(baseName(file)) ? withPartialResources(output) : output;
+  if (output.manifests.some(({ kind }) => REFERS_TO_OURS.test(kind))) return output;
   const isManifest = /^(?: {0,4}|- )"?apiVersion"?:/m.test(text) && /^(?: {0,4}|- )"?kind"?:/m.test(text);
   // A playbook or a workflow may mention the operator, and is for other tools to judge.
   if (output.gaps.length && (isManifest || stored.includes('\0'))) return output;

@@ -3,6 +3,9 @@ import type { Rule } from '../../model/rule.ts';
 const resource = (spec: string): string =>
   `apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata:\n  name: awx\nspec:\n${spec}`;
 
+const subscription = (name: string, operator: string): string =>
+  `apiVersion: operators.coreos.com/v1alpha1\nkind: Subscription\nmetadata:\n  name: ${name}\nspec:\n  name: ${operator}-operator\n`;
+
 export const BUILD_RULES: readonly Rule[] = [
   {
     id: 'yaml-syntax',
@@ -21,6 +24,15 @@ export const BUILD_RULES: readonly Rule[] = [
       'Kustomize refuses a file in which a key is repeated, so the whole build fails. Other tools keep the last value and drop the earlier one without a word, which is reported as a warning. Keep one of the two, or merge them.',
     bad: [{ spec: 'service_type: ClusterIP\nservice_type: NodePort\n' }],
     good: [{ spec: 'service_type: NodePort\n' }],
+  },
+  {
+    id: 'duplicate-object',
+    severity: 'warning',
+    summary: 'Two Applications, releases or Subscriptions that are applied together share a name.',
+    explanation:
+      'To the cluster they are one object, so the later overwrites the earlier, and what the earlier would deploy never appears. This is usually a copy whose name was not changed. Rename one.',
+    bad: [{ files: { 'olm.yaml': `${subscription('operator', 'awx')}---\n${subscription('operator', 'eda')}` } }],
+    good: [{ files: { 'olm.yaml': `${subscription('awx', 'awx')}---\n${subscription('eda', 'eda')}` } }],
   },
   {
     id: 'file-outside-kustomization',

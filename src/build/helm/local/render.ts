@@ -46,7 +46,7 @@ export function renderLocalChart(
   ].join('\n');
   const deploysOurs = DEPLOYS_OURS.test(text);
   const isBroken = valuesFiles.some(({ error }) => error);
-  const release = { ...given, partial: given.partial || isBroken };
+  const release = { ...given, partial: given.partial || isBroken, byHand: given.byHand && !isBroken };
   const scopes = scopesOf(chart, release.values);
   const remote = scopes.flatMap((scope) => remoteDependencies(scope, release));
   if (!deploysOurs && !remote.length && !(MENTIONS_OURS.test(text) && SUPPORTING_KINDS.test(text))) return undefined;

@@ -39,7 +39,7 @@ function checkSwitch(chart: Chart, section: Path, outcome: string): void {
   const settings = Object.values(mapAt(chart.given(section), [])).filter(
     (each) => !isMap(each) || each.enabled !== false,
   );
-  if (enabled !== undefined || !settings.length || chart.release.partial) return;
+  if (enabled !== undefined || !settings.length || (chart.release.partial && !chart.release.byHand)) return;
   const spec = [...section, 'spec'];
   chart.report(
     'helm-not-enabled',
