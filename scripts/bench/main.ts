@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Files, LAYOUTS } from './layouts.ts';
+import { measureWebhook } from './webhook.ts';
 
 const RUNS = 3;
 const MAX_FAULTS = 500;
@@ -45,7 +46,7 @@ function measure(root: string, { args, status, prints, prepare }: Measurement): 
   return `${runs[RUNS >> 1]?.seconds.toFixed(2)} s, ${Math.max(...runs.map(({ mebibytes }) => mebibytes)).toFixed(0)} MiB`;
 }
 
-function row(name: keyof typeof LAYOUTS, size: number): string[] {
+async function row(name: keyof typeof LAYOUTS, size: number): Promise<string[]> {
   const faultyUpTo = (faults: number): Files =>
     LAYOUTS[name](size, (site) => (site < faults ? `${site}` : `zone-${site}`));
   const clean = faultyUpTo(0);
@@ -70,16 +71,22 @@ function row(name: keyof typeof LAYOUTS, size: number): string[] {
       { args: ['render'], status: 0, prints: /name: awx-task/ },
       { args: ['check', '--fix'], status: 0, prints: /^Applied/, prepare: () => write(root, manyFaults) },
     ];
-    return [name, String(size), ...measurements.map((measurement) => measure(root, measurement))];
+    return [
+      name,
+      String(size),
+      ...measurements.map((measurement) => measure(root, measurement)),
+      await measureWebhook(clean, oneFault),
+    ];
   } finally {
     rmSync(root, { recursive: true });
   }
 }
 
 const print = (cells: readonly string[]): void => console.log(`| ${cells.join(' | ')} |`);
-const header = ['Layout', 'Size', '`check`', '`check --base`', '`diff`', '`render`', '`check --fix`'];
+const header = ['Layout', 'Size', '`check`', '`check --base`', '`diff`', '`render`', '`check --fix`', 'Webhook'];
 print(header);
 print(header.map(() => '---'));
 for (const name of Object.keys(SIZES) as (keyof typeof SIZES)[]) {
-  for (const size of SIZES[name]) if (new RegExp(process.argv[2] ?? '').test(`${name} ${size}`)) print(row(name, size));
+  for (const size of SIZES[name])
+    if (new RegExp(process.argv[2] ?? '').test(`${name} ${size}`)) print(await row(name, size));
 }
