@@ -12,7 +12,7 @@ path: spec.image_version
 onlyIfSet: true
 when: >-
   spec.?image.orValue('').endsWith('ansible/awx')
-  && (value in ['latest', 'devel'] || (value.matches('^[12][0-9][.][0-9]+[.][0-9]+$')
+  && (value in ['latest', 'devel'] || value == release.version || (value.matches('^[12][0-9][.][0-9]+[.][0-9]+$')
     && [['22.0.0', '2.0.0'], ['24.0.0', '2.13.0']].exists(pair,
       (compareVersions(value, pair[0]) < 0) != (compareVersions(release.version, pair[1]) < 0))))
 message: >-
@@ -21,5 +21,6 @@ message: >-
 fail:
   - spec: {image: quay.io/ansible/awx, image_version: 21.14.0}
   - spec: {image: quay.io/ansible/awx, image_version: latest}
+  - spec: {image: quay.io/ansible/awx, image_version: 2.19.1}
 pass:
   - spec: {image: quay.io/ansible/awx, image_version: 24.6.1}
