@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Evaluation } from '../model/rule.ts';
-import { listAt, mapAt, stringAt, type Value, valueAt } from '../model/value.ts';
+import { mapAt, stringAt, valueAt } from '../model/value.ts';
 import { code, counted, listed } from '../model/wording.ts';
 import { databaseOf, migratesPostgres } from '../rules/facts/database.ts';
 import { isApplication, written } from '../rules/facts/spec.ts';
-import { formatAmount, podRequest, type Workload, workloadsOf } from '../rules/facts/workloads.ts';
+import { containersOf, formatAmount, totalRequest, type Workload, workloadsOf } from '../rules/facts/workloads.ts';
 
 const MAX_IMAGES = 4;
 
@@ -12,15 +12,16 @@ type Pair = readonly [before: Workload, after: Workload];
 
 const lasting = (evaluation: Evaluation): Workload[] => workloadsOf(evaluation).filter((workload) => workload.lasting);
 const namesOf = (workloads: readonly Workload[]): string => listed(workloads.map(({ name }) => code(name)));
-const containersOf = ({ pod }: Workload): Value[] => [
-  ...listAt(pod, ['containers']),
-  ...listAt(pod, ['initContainers']),
-];
 
-function requestsOf(workloads: readonly Workload[]): string {
-  const total = (resource: string): number =>
-    workloads.reduce((sum, { pod, replicas = 1 }) => sum + podRequest(pod, resource) * replicas, 0);
-  return `${formatAmount(total('cpu'), 'cpu')} and ${formatAmount(total('memory'), 'memory')}`;
+/** Undefined if nothing is requested. */
+function requestsOf(workloads: readonly Workload[]): string | undefined {
+  const [cpu, memory] = [totalRequest(workloads, 'cpu'), totalRequest(workloads, 'memory')];
+  return cpu || memory ? `${formatAmount(cpu, 'cpu')} and ${formatAmount(memory, 'memory')}` : undefined;
+}
+
+function describeRequests(had: string | undefined, has: string | undefined): string[] {
+  if (had !== has) return [`Total requests go from ${had ?? 'nothing'} to ${has ?? 'nothing'}.`];
+  return has ? [`Total requests stay at ${has}.`] : [];
 }
 
 /**
@@ -116,7 +117,6 @@ function describeChange(before: Evaluation, after: Evaluation): string[] {
   const images = changedImages(pairs);
   const swaps = [...new Set(images.map((image) => `${code(image.from)} becomes ${code(image.to)}`))];
   const isNewApplication = images.some(({ container }) => /-(?:task|api)$/.test(container));
-  const [had, has] = [requestsOf(old), requestsOf(current)];
   return [
     ...release,
     ...(restarts.length || replaced.length || !pairs.length ? restarts : ['No running pod restarts.']),
@@ -129,18 +129,29 @@ function describeChange(before: Evaluation, after: Evaluation): string[] {
         ]
       : []),
     ...(isApp ? describeDatabase(before, after, isNewApplication) : []),
-    had === has ? `Total requests stay at ${has}.` : `Total requests go from ${had} to ${has}.`,
+    ...describeRequests(requestsOf(old), requestsOf(current)),
   ];
+}
+
+/** Whether only files changed, as when a comment is edited or a directory moves. */
+function isUntouched(before: Evaluation, after: Evaluation): boolean {
+  const stateOf = ({ installation: { resource, release, secrets }, rendering }: Evaluation): unknown[] => [
+    release.version,
+    resource.node.value,
+    [...secrets.values()].map(({ manifest }) => manifest.node.value),
+    rendering?.objects.map(({ value }) => value),
+  ];
+  return isDeepStrictEqual(stateOf(before), stateOf(after));
 }
 
 /** What merging will do to one installation, a sentence each. */
 export function describeImpact(before: Evaluation | undefined, after: Evaluation | undefined): string[] {
-  if (before && after) return describeChange(before, after);
+  if (before && after) return isUntouched(before, after) ? [] : describeChange(before, after);
   const only = after ?? before;
   const workloads = only ? lasting(only) : [];
   if (!workloads.length) return [];
   const requests = requestsOf(workloads);
   return after
-    ? [`New pods start for ${namesOf(workloads)}.`, `They request ${requests} in all.`]
-    : [`If it is pruned, the pods of ${namesOf(workloads)} stop, which frees ${requests}.`];
+    ? [`New pods start for ${namesOf(workloads)}.`, ...(requests ? [`They request ${requests} in all.`] : [])]
+    : [`If it is pruned, the pods of ${namesOf(workloads)} stop${requests ? `, which frees ${requests}` : ''}.`];
 }

@@ -4,9 +4,10 @@ import type { Ref } from '../../model/node.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Rule } from '../../model/rule.ts';
 import { mapAt } from '../../model/value.ts';
+import { code } from '../../model/wording.ts';
 import { secretFile } from '../facts/examples.ts';
 import { secretFor, secretKeyRef, secretValue } from '../facts/secrets.ts';
-import { isApplication, runs, specRef, written } from '../facts/spec.ts';
+import { isApplication, runs, specRef, written, writtenText } from '../facts/spec.ts';
 import { releaseRef } from '../facts/upgrade.ts';
 import { predecessorOf } from './lifecycle.ts';
 
@@ -28,12 +29,12 @@ function frozenProblems(before: Installation, after: Installation): Problem[] {
 }
 
 function adminProblems(before: Installation, after: Installation): Problem[] {
-  // A new name makes a new user, which gets the new values.
-  if (
-    runs(after, 'awx', { before: '0.20.1' }) ||
-    (written(before, 'admin_user') ?? 'admin') !== (written(after, 'admin_user') ?? 'admin')
-  )
-    return [];
+  const [oldUser, user] = [before, after].map((each) => written(each, 'admin_user') ?? 'admin');
+  if (oldUser !== user) {
+    const message = `The operator creates a second superuser, and renames nobody. ${code(oldUser)} can still log in with the old password. Remove that user inside ${after.resource.kind}.`;
+    return [{ at: specRef(after, 'admin_user'), message }];
+  }
+  if (runs(after, 'awx', { before: '0.20.1' })) return [];
   const [old, current] = [secretFor(before, 'admin'), secretFor(after, 'admin')];
   const [was, is] = [secretValue(old, 'password'), secretValue(current, 'password')];
   const once = (what: string): string =>
@@ -54,6 +55,13 @@ function adminProblems(before: Installation, after: Installation): Problem[] {
   ];
 }
 
+function exposureProblems(before: Installation, after: Installation): Problem[] {
+  const [was, is] = [before, after].map((each) => writtenText(each, 'ingress_type')?.toLowerCase());
+  if (was === is || (was !== 'ingress' && was !== 'route')) return [];
+  const message = `The operator does not delete the ${was === 'route' ? 'Route' : 'Ingress'} that it created, so ${after.resource.kind} stays published at its old address. Delete it after merging.`;
+  return [{ at: specRef(after, 'ingress_type'), message }];
+}
+
 const login = (password: string): Rule['bad'][number] => ({
   spec: 'admin_password_secret: login',
   files: secretFile('login', `password: ${password}`),
@@ -64,10 +72,12 @@ export const changeIgnored: Rule = {
   severity: 'warning',
   summary: 'The operator will not apply this change.',
   explanation:
-    "`auto_upgrade: false` freezes every field, not only the version. The admin's password and email address are set once, when the user is created. A backup or restore that has finished does not run again when it is edited.",
+    "`auto_upgrade: false` freezes every field, not only the version. The admin's password and email address are set once, when the user is created, and a new `admin_user` leaves the old one in place. An Ingress or Route that is no longer wanted is not deleted. A backup or restore that has finished does not run again when it is edited.",
   link: 'https://github.com/ansible/awx-operator/pull/1241',
   bad: [
     { spec: 'auto_upgrade: false\nweb_replicas: 3', before: { spec: 'auto_upgrade: false' } },
+    { spec: 'admin_user: operator', before: { spec: '' } },
+    { spec: 'ingress_type: none', before: { spec: 'ingress_type: ingress' } },
     { ...login('made-up-two'), before: login('made-up-one') },
     {
       kind: 'AWXBackup',
@@ -84,10 +94,9 @@ export const changeIgnored: Rule = {
     if (!before) return [];
     if (isApplication(installation)) {
       if (!predecessorOf(subject)) return [];
-      return (written(installation, 'auto_upgrade') === false ? frozenProblems : adminProblems)(
-        before.installation,
-        installation,
-      );
+      const checks =
+        written(installation, 'auto_upgrade') === false ? [frozenProblems] : [adminProblems, exposureProblems];
+      return checks.flatMap((check) => check(before.installation, installation));
     }
     const { kind, name } = installation.resource;
     const at =

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path/posix';
 import type { Installation } from '../../model/installation.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { Problem } from '../../model/problem.ts';
@@ -40,8 +41,9 @@ function moveProblems({ installation, before, estate }: Subject): Problem[] {
   );
   const isSurvivable = isRestored || keepsItsData(before.installation, installation);
   // One overlay that replaces another may be a new site.
+  const [was, is] = [before.installation.build, installation.build];
   const isOtherSite =
-    before.installation.build.file !== installation.build.file && before.installation.resource.name !== name;
+    was.file !== is.file && (before.installation.resource.name !== name || dirname(was.file) !== dirname(is.file));
   // Where no operator was watching, nothing ran.
   const joinsOperator =
     part === 'namespace' &&

@@ -1,3 +1,4 @@
+import { isIpAddress } from '../../kubernetes/names.ts';
 import type { Installation } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Rule } from '../../model/rule.ts';
@@ -12,13 +13,19 @@ import { predecessorOf } from './lifecycle.ts';
 const GENERATED_KEY = /^[A-Za-z\d]{32}$/;
 const KEY_LOSS = 'Stored credentials are encrypted with the old key, and the operator re-encrypts nothing';
 
+/** A Secret that only now enters the repository, under the name that was always read, may long have been in the cluster. */
+function mayBeAdopted(old: SecretInUse, current: SecretInUse): boolean {
+  return old.generated && !current.isNamed;
+}
+
 function keyProblems(old: SecretInUse, current: SecretInUse): Problem[] {
   const [was, is] = [old, current].map((secret) => secretValue(secret, 'secret_key'));
   const at = secretKeyRef(current, 'secret_key');
   const differs = was !== undefined ? is !== was : old.generated && !GENERATED_KEY.test(is ?? '');
   if (is !== undefined && differs) {
     const message = `This changes the encryption key. ${KEY_LOSS}, so none of them can be read afterwards. Keep the old key, or re-encrypt the database with the application's own command first.`;
-    return [{ at: old.name === current.name || old.generated ? at : current.field, message, restsOn: [at] }];
+    const blamed = old.name === current.name || old.generated ? at : current.field;
+    return [{ at: blamed, message, restsOn: [at], severity: mayBeAdopted(old, current) ? 'warning' : 'error' }];
   }
   if (is !== undefined && is === was) return [];
   if (old.name === current.name) {
@@ -70,7 +77,9 @@ function changedKey(
   return keys.find((key) => {
     const [was, is] = [old, current].map(({ secret }) => {
       const value = secretValue(secret, key)?.trim();
-      return key === 'host' && value ? (serviceIn(value, installation) ?? value) : value;
+      return key === 'host' && value
+        ? (serviceIn(value, installation) ?? value.toLowerCase().replace(/\.svc(?:\..*)?$|\.$/, ''))
+        : value;
     });
     return was !== undefined && is !== undefined && was !== is;
   });
@@ -88,16 +97,20 @@ function databaseProblems(old: Database, current: Database, installation: Instal
       ? "an external database to a new, empty one of the operator's"
       : "the operator's database to an external one";
     const message = `This switches from ${target}. Nothing copies the data. ${KEEP}`;
-    return [{ at: blame('type'), message, severity: secret.generated && !isRenamed ? 'warning' : 'error' }];
+    const mayBeSame = (secret.generated && !isRenamed) || mayBeAdopted(old.secret, secret);
+    return [{ at: blame('type'), message, severity: mayBeSame ? 'warning' : 'error' }];
   }
   const key = changedKey(old, current, current.managed ? ['database', 'username'] : ['host', 'database'], installation);
   if (key) {
     const outcome = current.managed
       ? 'PostgreSQL creates its database and user only on an empty volume, so this one will not exist.'
       : 'Nothing copies the data there.';
+    // A name may stand for the very address that it replaces.
+    const [was, is] = [old, current].map((each) => isIpAddress(secretValue(each.secret, key) ?? ''));
     return [
       {
         at: blame(key),
+        severity: was === is ? 'error' : 'warning',
         message: `This changes the database's \`${key}\`. ${outcome} ${KEEP}`,
         restsOn: [secretKeyRef(secret, key)],
       },

@@ -147,6 +147,7 @@ export const storageChanged: Rule = {
   check(subject) {
     const before = predecessorOf(subject);
     if (!before) return [];
+    const isFrozen = written(subject.installation, 'auto_upgrade') === false;
     const oldClaims = claimsOf(before.installation);
     const edits = claimsOf(subject.installation).flatMap((current) => {
       const old = oldClaims.find(({ purpose }) => purpose === current.purpose);
@@ -155,6 +156,9 @@ export const storageChanged: Rule = {
         ? databaseProblems(subject, before, old, current)
         : claimProblems(subject, old, current);
     });
-    return [...edits.filter(({ field }) => !isUnknown(before, ...field)), ...abandonedData(subject, before)];
+    const known = edits.filter(({ field }) => !isUnknown(before, ...field));
+    const problems = [...known, ...abandonedData(subject, before)];
+    // The failure waits until `auto_upgrade` is turned on.
+    return isFrozen ? problems.map((problem) => ({ ...problem, severity: 'warning' })) : problems;
   },
 };

@@ -12,6 +12,7 @@ import {
   podRequest,
   requestOf,
   sourceOf,
+  totalRequest,
   type Workload,
   workloadsOf,
 } from '../facts/workloads.ts';
@@ -142,8 +143,8 @@ function capacityProblems(
 ): Problem[] {
   const usable = [...new Set(workloads.flatMap(({ pod }) => nodesFor(pod, nodes)))];
   return RESOURCES.flatMap((resource) => {
-    const shareOf = ({ pod, replicas = 1 }: Workload): number => podRequest(pod, resource) * replicas;
-    const wanted = workloads.reduce((sum, workload) => sum + shareOf(workload), 0);
+    const shareOf = (workload: Workload): number => totalRequest([workload], resource);
+    const wanted = totalRequest(workloads, resource);
     const room = usable.reduce((sum, each) => sum + roomOn(each, resource), 0);
     const [largest] = workloads.toSorted((a, b) => shareOf(b) - shareOf(a));
     if (!largest || wanted <= room) return [];

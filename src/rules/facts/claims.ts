@@ -71,7 +71,7 @@ const DEFAULT_CLASSES: ReadonlyMap<string, string> = new Map([
 
 export function classInFacts(
   { storageClasses }: Cluster,
-  { className }: Claim,
+  { className }: Pick<Claim, 'className'>,
 ): NonNullable<Cluster['storageClasses']>[number] | undefined {
   return storageClasses?.find(({ name, isDefault }) => (className ? name === className : isDefault));
 }
@@ -79,7 +79,7 @@ export function classInFacts(
 /** What provides a claim's volume: the provisioner where the repository shows it, or else the class's name as a hint. */
 export function providerOf(
   { cluster, estate, installation }: Subject,
-  claim: Claim,
+  claim: Pick<Claim, 'className'>,
 ): { name: string; isCertain: boolean } {
   const defined = manifestsBeside(estate, installation, 'StorageClass').find(({ name }) => name === claim.className);
   const driver = classInFacts(cluster, claim)?.driver ?? stringAt(defined?.node.value, ['provisioner']);

@@ -17,7 +17,7 @@ export interface Reference {
 
 function kindNamedBy(field: string): string | undefined {
   if (/_secrets?$/.test(field)) return 'Secret';
-  return /(?:existing_claim|backup_pvc|pvc_claim)$/.test(field) ? 'PersistentVolumeClaim' : undefined;
+  return /(?:projects_existing_claim|backup_pvc|pvc_claim)$/.test(field) ? 'PersistentVolumeClaim' : undefined;
 }
 
 /** The objects that fields of the spec name. */

@@ -24,7 +24,7 @@ export interface SecretInUse {
   readonly name: string;
   /** The field that names it, or would. */
   readonly field: Ref;
-  readonly isDefault: boolean;
+  readonly isNamed: boolean;
   readonly known: KnownSecret | undefined;
   /** Nothing names or supplies it, so the operator generates it. */
   readonly generated: boolean;
@@ -34,13 +34,12 @@ export interface SecretInUse {
 export function secretFor(installation: Installation, role: SecretRole): SecretInUse {
   const [path, suffix] = ROLES[installation.operator][role];
   const named = writtenText(installation, ...path);
-  const defaultName = `${installation.resource.name}-${suffix}`;
-  const name = named ?? defaultName;
+  const name = named ?? `${installation.resource.name}-${suffix}`;
   const known = installation.secrets.get(name);
   return {
     name,
     field: specRef(installation, ...path),
-    isDefault: name === defaultName,
+    isNamed: named !== undefined,
     known,
     generated: !named && !known,
   };

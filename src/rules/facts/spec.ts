@@ -45,6 +45,15 @@ export function isUnknown({ installation, admission }: Evaluation, ...path: Path
   return wasRefused || isPlaceholder(written(installation, ...path));
 }
 
+/** Whether the renderer has found that a field is not read, or does not parse. Nothing more need be said of its value. */
+export function isUnusable({ rendering }: Evaluation, { path }: Ref): boolean {
+  return (rendering?.problems ?? []).some(
+    ({ rule, at }) =>
+      ['ignored-field', 'shadowed-field', 'pasted-yaml'].includes(rule) &&
+      (startsWith(path, at.path) || startsWith(at.path, path)),
+  );
+}
+
 /** The first of these fields that the repository writes, or else the resource's name. */
 export function firstWritten(installation: Installation, ...paths: readonly Path[]): Ref {
   const path = paths.find((each) => written(installation, ...each) !== undefined);

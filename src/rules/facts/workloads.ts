@@ -1,6 +1,5 @@
 import { parseQuantity, QUANTITY_UNIT } from '../../kubernetes/quantity.ts';
 import type { Ref } from '../../model/node.ts';
-import { below } from '../../model/node.ts';
 import type { RenderedObject } from '../../model/rendering.ts';
 import type { Evaluation } from '../../model/rule.ts';
 import {
@@ -14,6 +13,7 @@ import {
   valueAt,
 } from '../../model/value.ts';
 import { resolve } from '../../yaml/resolve.ts';
+import { writtenSource } from '../objects/trace.ts';
 
 /** A rendered object that runs pods. */
 export interface Workload {
@@ -58,14 +58,14 @@ export function workloadsOf({ rendering }: Evaluation): Workload[] {
   });
 }
 
-/** Where the repository wrote the value at a path of a rendered object, if it did. */
-export function sourceOf({ links }: RenderedObject, path: Path): Ref | undefined {
-  const around = links
-    .filter((link) => startsWith(path, link.path))
-    .toSorted((a, b) => b.path.length - a.path.length)
-    .map((link) => (link.verbatim ? below(link.from, ...path.slice(link.path.length)) : link.from));
-  const within = links.filter((link) => startsWith(link.path, path)).map(({ from }) => from);
-  return [...around, ...within].find((ref) => !resolve(ref).missing.length);
+/** The repository's value at a path of a rendered object, or else one within it. Never a key that is absent. */
+export function sourceOf(object: RenderedObject, path: Path): Ref | undefined {
+  const within = object.links.filter((link) => startsWith(link.path, path)).map(({ from }) => from);
+  return [writtenSource(object, path), ...within].find((ref) => ref && !resolve(ref).missing.length);
+}
+
+export function containersOf({ pod }: Workload): Value[] {
+  return [...listAt(pod, ['containers']), ...listAt(pod, ['initContainers'])];
 }
 
 /** A quantity in cores or bytes. */
@@ -89,6 +89,11 @@ export function podRequest(pod: ValueMap, resource: string): number {
     amounts('containers').reduce((sum, amount) => sum + amount, 0),
     ...amounts('initContainers'),
   );
+}
+
+/** What all replicas of these workloads request. */
+export function totalRequest(workloads: readonly Workload[], resource: string): number {
+  return workloads.reduce((sum, { pod, replicas = 1 }) => sum + podRequest(pod, resource) * replicas, 0);
 }
 
 /** For example "1.5 CPU" or "640 MiB of memory". */

@@ -4,14 +4,16 @@ import type { Estate, Rule, Subject } from '../../model/rule.ts';
 import { didYouMean } from '../../model/spelling.ts';
 import { isList, type Path, stringAt } from '../../model/value.ts';
 import { code, listed } from '../../model/wording.ts';
+import { databaseOf } from '../facts/database.ts';
 import { inSameNamespace, installationsBeside, installationsNear } from '../facts/estate.ts';
-import { resourceFile, secretFile } from '../facts/examples.ts';
+import { resourceFile, secretFile, withDatabase } from '../facts/examples.ts';
 import { nodesFor } from '../facts/scheduling.ts';
+import { secretKeyRef, secretValue } from '../facts/secrets.ts';
 import { isApplication, metadataRef, setting, specRef, written, writtenText } from '../facts/spec.ts';
 
 const applicationKind = ({ operator }: Installation): string => operator.toUpperCase();
 
-export function backupsOf(estate: Estate, application: Installation): Installation[] {
+function backupsOf(estate: Estate, application: Installation): Installation[] {
   return installationsNear(estate, application, `${applicationKind(application)}Backup`).filter(
     (backup) => written(backup, 'deployment_name') === application.resource.name,
   );
@@ -77,7 +79,7 @@ function missingForBackup(application: Installation): Problem[] {
 }
 
 /** The installations with a backup, seen from either side, as a change may touch only one of the two. */
-function backedUp({ installation, estate }: Subject): readonly Installation[] {
+export function backedUp({ installation, estate }: Subject): readonly Installation[] {
   if (isApplication(installation)) return backupsOf(estate, installation).length ? [installation] : [];
   if (!installation.resource.kind.endsWith('Backup')) return [];
   return installationsNear(estate, installation, applicationKind(installation)).filter(
@@ -103,6 +105,30 @@ export const backupNeedsSecret: Rule = {
     { spec: REGISTRY },
   ],
   check: (subject) => backedUp(subject).flatMap(missingForBackup),
+};
+
+function qualifiedHostProblems(application: Installation): Problem[] {
+  const { secret, managed, service } = databaseOf(application);
+  const host = secretValue(secret, 'host');
+  if (!managed || !host?.startsWith(`${service}.`)) return [];
+  const message = `For a managed database, a backup adds the namespace and \`.svc\` to this host, so it finds no server and fails. Write only ${code(service)}.`;
+  return [{ at: secretKeyRef(secret, 'host'), message }];
+}
+
+const backedUpAt = (host: string): Rule['bad'][number] => {
+  const example = withDatabase(host, 'managed');
+  return { ...example, files: { ...example.files, ...NIGHTLY } };
+};
+
+export const backupMissesDatabase: Rule = {
+  id: 'backup-misses-database',
+  severity: 'error',
+  summary: "A backup cannot find a managed database whose `host` is more than the Service's name.",
+  explanation:
+    'The application accepts a full name such as `awx-postgres-15.awx.svc`, so the mistake shows only when the first backup fails. It is reported where the repository has a backup of the installation.',
+  bad: [backedUpAt('awx-postgres-15.awx.svc')],
+  good: [backedUpAt('awx-postgres-15')],
+  check: (subject) => backedUp(subject).flatMap(qualifiedHostProblems),
 };
 
 const TOLERATING = 'postgres_tolerations: |\n  - {key: dedicated, operator: Exists}';

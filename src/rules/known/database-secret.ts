@@ -1,7 +1,7 @@
 import type { Problem } from '../../model/problem.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { code } from '../../model/wording.ts';
-import { type Database, databaseOf, serviceIn } from '../facts/database.ts';
+import { CONNECTION_KEYS, type Database, databaseOf, serviceIn } from '../facts/database.ts';
 import { installationsBeside, manifestsBeside } from '../facts/estate.ts';
 import { withDatabase } from '../facts/examples.ts';
 import { secretFor, secretKeyRef, secretValue } from '../facts/secrets.ts';
@@ -68,7 +68,7 @@ export const databaseHostMismatch: Rule = {
   ],
   check(subject) {
     const { installation, estate } = subject;
-    if (!isApplication(installation)) return [];
+    if (!installation.secrets.size || !isApplication(installation)) return [];
     const database = databaseOf(installation);
     const host = secretValue(database.secret, 'host')?.trim();
     if (!host || database.managed === undefined) return [];
@@ -80,7 +80,6 @@ export const databaseHostMismatch: Rule = {
   },
 };
 
-const CONNECTION_KEYS = ['host', 'port', 'database', 'username', 'password'];
 const EXTERNAL = withDatabase('db.example.com', 'unmanaged');
 
 export const databaseSecretUnused: Rule = {

@@ -1,13 +1,21 @@
 import type { Rule } from '../../model/rule.ts';
-import { backupNeedsSecret, backupPodNotPlaced, restoreOverwrites, unknownTarget } from './backups.ts';
+import {
+  backupMissesDatabase,
+  backupNeedsSecret,
+  backupPodNotPlaced,
+  restoreOverwrites,
+  unknownTarget,
+} from './backups.ts';
 import { appliedTwice, installationsClash, nodePortTaken } from './clashes.ts';
 import { databaseHostMismatch, databaseSecretUnused } from './database-secret.ts';
+import { databaseSecretInvalid } from './database-values.ts';
 import { kubevirtDiscovery } from './kubevirt.ts';
 import { operatorImageMismatch, sidecarImageGone } from './operator-images.ts';
 import { operatorNotPlaced, outsideOperatorNamespace } from './operator-placement.ts';
 import { passwordBreaksShell } from './passwords.ts';
 import { referenceMisses } from './references.ts';
 import { notASecretName } from './secret-names.ts';
+import { wrongSecretType } from './secret-types.ts';
 import { urlWithoutScheme } from './urls.ts';
 import { claimCannotBind, postgresVolumePermissions } from './volumes.ts';
 
@@ -20,10 +28,12 @@ export const KNOWN_RULES: readonly Rule[] = [
   kubevirtDiscovery,
   notASecretName,
   referenceMisses,
+  wrongSecretType,
   passwordBreaksShell,
   urlWithoutScheme,
   databaseHostMismatch,
   databaseSecretUnused,
+  databaseSecretInvalid,
   postgresVolumePermissions,
   claimCannotBind,
   nodePortTaken,
@@ -31,6 +41,7 @@ export const KNOWN_RULES: readonly Rule[] = [
   appliedTwice,
   unknownTarget,
   backupNeedsSecret,
+  backupMissesDatabase,
   backupPodNotPlaced,
   restoreOverwrites,
 ];

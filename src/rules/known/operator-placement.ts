@@ -12,7 +12,7 @@ import { indexBy } from '../facts/estate.ts';
 import { PINNED_IMAGE, resourceFile, withKustomization } from '../facts/examples.ts';
 import { appendToKustomization } from '../facts/kustomization.ts';
 import { FILTERS, nodesFor } from '../facts/scheduling.ts';
-import { isApplication, metadataRef, runs, specRef, written } from '../facts/spec.ts';
+import { isApplication, isUnusable, metadataRef, runs, specRef, written } from '../facts/spec.ts';
 
 const POD = ['spec', 'template', 'spec'];
 
@@ -101,7 +101,9 @@ export const operatorNotPlaced: Rule = {
     // Before `main`, EDA cannot render these fields at all.
     if (!install?.deployment || !isApplication(installation) || runs(installation, 'eda', { before: 'main' }))
       return [];
-    return unplaced(subject, install, mapAt(install.deployment.node.value, POD));
+    return unplaced(subject, install, mapAt(install.deployment.node.value, POD)).filter(
+      ({ at }) => !isUnusable(subject, at),
+    );
   },
 };
 

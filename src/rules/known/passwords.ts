@@ -1,11 +1,11 @@
-import type { Installation } from '../../model/installation.ts';
-import type { Ref } from '../../model/node.ts';
+import type { Installation, SecretKey } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
+import { migratesPostgres } from '../facts/database.ts';
 import { EDA_URL, secretFile } from '../facts/examples.ts';
-import { secretFor } from '../facts/secrets.ts';
+import { type SecretRole, secretFor } from '../facts/secrets.ts';
 import { isApplication, runs, writtenText } from '../facts/spec.ts';
-import { backupsOf } from './backups.ts';
+import { backedUp } from './backups.ts';
 
 /** How a command line surrounds a value: what ends the command, and what only alters the value. */
 interface Quoting {
@@ -28,14 +28,13 @@ const IN_NESTED_QUOTES: Quoting = {
   avoid: 'quotes or backslashes',
 };
 
-function judge(
-  key: { value?: string; at: Ref } | undefined,
-  quoting: Quoting,
-  purpose: string,
-  failure: string,
-): Problem[] {
+function judge(key: SecretKey | undefined, quoting: Quoting, purpose: string, failure: string): Problem[] {
   if (key?.value === undefined) return [];
   const breaks = quoting.breaks(key.value);
+  if (!breaks && key.value.endsWith('\n')) {
+    const message = `This password ends in a line break, which the command that ${purpose} takes as part of it. Encode it with \`echo -n\`, or write \`|-\`.`;
+    return [{ at: key.at, message, severity: 'warning' }];
+  }
   if (!breaks && !quoting.alters.test(key.value)) return [];
   // The message lists all risky characters, as naming the one at fault would give away part of the password.
   const outcome = breaks ? `It breaks that command, so ${failure}.` : 'The command receives a different password.';
@@ -49,21 +48,45 @@ function adminQuoting(installation: Installation): Quoting | undefined {
   return runs(installation, 'awx', { since: '1.1.4' }) ? IN_QUOTES : undefined;
 }
 
-function check({ installation, estate }: Subject): Problem[] {
-  if (!isApplication(installation) || !installation.secrets.size) return [];
+const passwordOf = (installation: Installation, role: SecretRole): SecretKey | undefined =>
+  secretFor(installation, role).known?.keys.get('password');
+const passwordIn = (installation: Installation, field: string): SecretKey | undefined =>
+  installation.secrets.get(writtenText(installation, field) ?? '')?.keys.get('password');
+const quotedSince = (installation: Installation, release: string): Quoting =>
+  runs(installation, 'awx', { before: release }) ? UNQUOTED : IN_NESTED_QUOTES;
+
+/** A line break, or in AWX a double quote, already breaks the connection, which has its own finding. */
+function databasePassword(installation: Installation): SecretKey | undefined {
+  const password = passwordOf(installation, 'database');
+  return (installation.operator === 'awx' ? /["\n]/ : /\n$/).test(password?.value ?? '') ? undefined : password;
+}
+
+function installerProblems({ installation, before }: Subject): Problem[] {
+  if (!installation.secrets.size || !isApplication(installation)) return [];
   const quoting = adminQuoting(installation);
-  const admin = secretFor(installation, 'admin').known?.keys.get('password');
-  const registry = installation.secrets
-    .get(writtenText(installation, 'ee_pull_credentials_secret') ?? '')
-    ?.keys.get('password');
-  const database = backupsOf(estate, installation).length
-    ? secretFor(installation, 'database').known?.keys.get('password')
+  const registry = passwordIn(installation, 'ee_pull_credentials_secret');
+  const imported = runs(installation, 'awx', { before: '2.5.2' })
+    ? passwordIn(installation, 'old_postgres_configuration_secret')
     : undefined;
+  const upgraded =
+    before && runs(installation, 'awx', { before: '2.5.3' }) && migratesPostgres(before.installation, installation)
+      ? databasePassword(installation)
+      : undefined;
   return [
-    ...(quoting ? judge(admin, quoting, 'sets up the admin user', 'nobody can log in') : []),
+    ...(quoting
+      ? judge(passwordOf(installation, 'admin'), quoting, 'sets up the admin user', 'nobody can log in')
+      : []),
     ...judge(registry, IN_NESTED_QUOTES, 'registers the execution environments', 'the reconcile fails'),
-    ...judge(database, IN_NESTED_QUOTES, 'dumps the database', 'the backup fails'),
+    ...judge(imported, quotedSince(installation, '0.19.0'), 'imports the old database', 'nothing is imported'),
+    ...judge(upgraded, quotedSince(installation, '1.1.4'), 'upgrades PostgreSQL', 'AWX stays scaled down'),
   ];
+}
+
+function check(subject: Subject): Problem[] {
+  const dumps = backedUp(subject).flatMap((application) =>
+    judge(databasePassword(application), quotedSince(application, '0.19.0'), 'dumps the database', 'the backup fails'),
+  );
+  return [...installerProblems(subject), ...dumps];
 }
 
 const edaLogin = (password: string): Rule['bad'][number] => ({
@@ -77,7 +100,7 @@ export const passwordBreaksShell: Rule = {
   severity: 'error',
   summary: 'A password has characters that break the command into which the operator pastes it.',
   explanation:
-    "The EDA operator puts the admin password into a shell command with no quotes at all. The AWX operator puts the admin and registry passwords between single quotes, and both do so with the database's password for a backup. Nothing is escaped.",
+    "The EDA operator puts the admin password into a shell command with no quotes at all. The AWX operator puts the admin and registry passwords between single quotes, and both do so with the database's password for a backup. AWX operators before 2.5.3 also paste it to upgrade PostgreSQL or to import a database, the earliest with no quotes. Nothing is escaped.",
   bad: [edaLogin('made&up'), { spec: 'admin_password_secret: login', files: secretFile('login', `password: made'up`) }],
   good: [
     edaLogin('made-up'),

@@ -11,7 +11,7 @@ import { spellingOf } from '../../yaml/resolve.ts';
 import { inSameNamespace } from '../facts/estate.ts';
 import { PINNED_IMAGE, secretFile, withKustomization } from '../facts/examples.ts';
 import { namedInSpec, type Reference, referencesOf } from '../facts/references.ts';
-import { setting } from '../facts/spec.ts';
+import { isUnusable, setting } from '../facts/spec.ts';
 
 const HASH = /-[2456789bcdfghkmt]{10}$/;
 const nameAsWritten = ({ node }: Manifest): string =>
@@ -38,9 +38,11 @@ const TELLING_KEYS: ReadonlyMap<string, string> = new Map([
   ['ldap_password_secret', 'ldap-password'],
 ]);
 
-/** Nothing stands in for these. A backup creates its default claim itself. */
+/** Nothing stands in for these. The operator may have created a claim that has one of its default names. */
 function isIndispensable(field: string, name: string): boolean {
-  return /cacert_secret$|^ldap_password_secret$|claim$|^backup_pvc$/.test(field) && !name.endsWith('-backup-claim');
+  return (
+    /cacert_secret$|^ldap_password_secret$|claim$|^backup_pvc$/.test(field) && !/-(?:backup|projects)-claim$/.test(name)
+  );
 }
 
 /** A kustomization that brings its own operator, and that nothing else deploys, is usually all there is. */
@@ -135,6 +137,8 @@ export const referenceMisses: Rule = {
     const objects = installation.build.manifests.filter(({ kind }) => NAMED_KINDS.has(kind));
     const references = objects.length ? referencesOf(subject) : namedInSpec(installation);
     const taken = new Set(references.map(({ name }) => name));
-    return references.flatMap((reference) => missedObject(reference, installation, objects, taken));
+    return references
+      .flatMap((reference) => missedObject(reference, installation, objects, taken))
+      .filter(({ at }) => !isUnusable(subject, at));
   },
 };

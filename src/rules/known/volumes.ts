@@ -22,9 +22,33 @@ function staticVolumes({ estate, installation }: Subject, { className }: Claim):
   return volumes.filter(({ node }) => stringAt(node.value, ['spec', 'storageClassName']) === className);
 }
 
+const isRootOwned = (provider: string): boolean => BLOCK.test(provider) || ROOT_OWNED.test(provider);
+
+/** The claim that a backup writes to: its own, or one that the repository supplies. */
+function backupClaim({ installation, estate }: Subject): Pick<Claim, 'className' | 'classField'> | undefined {
+  const name = writtenText(installation, 'backup_pvc');
+  if (!name) return claimsOf(installation)[0];
+  const supplied = manifestsBeside(estate, installation, 'PersistentVolumeClaim').find((each) => each.name === name);
+  const className = stringAt(supplied?.node.value, ['spec', 'storageClassName']);
+  return supplied && { className, classField: ['backup_pvc'] };
+}
+
+function backupProblems(subject: Subject): Problem[] {
+  const { installation } = subject;
+  const claim = backupClaim(subject);
+  const isUnprivileged = /sclorg|rhel/.test(writtenText(installation, 'postgres_image') ?? 'sclorg');
+  if (!claim || !isUnprivileged || runs(installation, 'eda', { before: '0.0.5' })) return [];
+  if (!isRootOwned(providerOf(subject, claim).name)) return [];
+  const message = `The backup's pod runs as UID 26 with no \`fsGroup\`. If this storage hands out volumes that only root may write to, as most disks do, it cannot create its directory and the backup fails. Give the volume to UID 26, or set \`postgres_image: postgres\` with \`postgres_image_version: "${databaseOf(installation).major}"\`, which runs as root.`;
+  return [{ at: firstWritten(installation, claim.classField, ['deployment_name']), message }];
+}
+
 function permissionProblems(subject: Subject): Problem[] {
   const { installation, cluster, before } = subject;
   if (cluster.platform === 'openshift' || runs(installation, 'awx', { before: '2.13.0' })) return [];
+  if (installation.resource.kind.endsWith('Backup')) return backupProblems(subject);
+  // 2.13.0 does not write to its volume at all.
+  if (runs(installation, 'awx', { before: '2.13.1' })) return [];
   const claim = claimsOf(installation).find(({ purpose }) => purpose === 'database');
   if (!claim || !databaseOf(installation).managed) return [];
   const initField = databaseField(installation, 'volumeInit');
@@ -36,7 +60,7 @@ function permissionProblems(subject: Subject): Problem[] {
   if (isHandled || (image && !/sclorg|rhel/.test(image))) return [];
   const provider = providerOf(subject, claim).name;
   const upgrades = before !== undefined && migratesPostgres(before.installation, installation);
-  if (!(BLOCK.test(provider) || ROOT_OWNED.test(provider) || (upgrades && !WORLD_WRITABLE.test(provider)))) return [];
+  if (!(isRootOwned(provider) || (upgrades && !WORLD_WRITABLE.test(provider)))) return [];
   const remedy = hasInit
     ? `Set ${code(`${initField.join('.')}: true`)}.`
     : `This release has no setting for it. Use ${installation.operator === 'awx' ? 'operator 2.15.0 or later with `postgres_data_volume_init: true`' : 'an external database'}, or storage that UID 26 can write to.`;
@@ -54,12 +78,13 @@ function permissionProblems(subject: Subject): Problem[] {
 export const postgresVolumePermissions: Rule = {
   id: 'postgres-volume-permissions',
   severity: 'warning',
-  summary: 'The managed PostgreSQL may be unable to write to its volume.',
+  summary: 'The managed PostgreSQL, or a backup, may be unable to write to its volume.',
   explanation:
     'The image of AWX operator 2.13.0 and later, and of every EDA operator, runs as UID 26, and nothing changes the owner of a new volume. It is reported for storage that is known to hand out root-owned volumes, and for an upgrade to that image. OpenShift sets the owner itself.',
   link: 'https://github.com/ansible/awx-operator/issues/1770',
   bad: [
     { spec: 'postgres_storage_class: longhorn' },
+    { kind: 'AWXBackup', spec: 'deployment_name: awx\nbackup_storage_class: longhorn' },
     { kind: 'EDA', spec: `${EDA_URL}\ndatabase:\n  postgres_storage_class: gp3` },
   ],
   good: [
@@ -71,12 +96,14 @@ export const postgresVolumePermissions: Rule = {
 
 function sharingProblems(subject: Subject, claim: Claim): Problem[] {
   const { installation } = subject;
+  if (claim.accessMode !== 'ReadWriteMany') return [];
   const { name, isCertain } = providerOf(subject, claim);
-  if (claim.accessMode !== 'ReadWriteMany' || !(BLOCK.test(name) || name.includes('local-path'))) return [];
+  if (!(BLOCK.test(name) || name.includes('local-path'))) return [];
   const mode = ['projects_storage_access_mode'];
   return [
     {
       at: firstWritten(installation, mode, claim.classField, ['projects_persistence']),
+      restsOn: [specRef(installation, ...mode), specRef(installation, ...claim.classField)],
       severity: isCertain && BLOCK.test(name) ? 'error' : 'warning',
       message: `The projects claim asks for ReadWriteMany${written(installation, ...mode) ? '' : ' by default'}, which ${code(name)} does not offer, so the claim and the pods stay Pending. Use shared storage, or set \`projects_storage_access_mode: ReadWriteOnce\` if all pods run on one node.`,
       // On several nodes, a disk that only one may mount would be the next failure.
@@ -100,7 +127,8 @@ function bindingProblems(subject: Subject, claim: Claim, volumes: readonly Manif
   const premise = `Unless ${code(claim.className)} also has a provisioner,`;
   if (!fitting.length) {
     const message = `The ${claim.purpose} claim asks for ${code(claim.size)} with ${code(claim.accessMode)}, and no PersistentVolume of its class in the repository offers both. ${premise} it stays Pending. Make the volume and the claim agree.`;
-    return [{ at, message, severity: 'warning' }];
+    const mode = claim.purpose === 'projects' ? [specRef(installation, 'projects_storage_access_mode')] : [];
+    return [{ at, message, severity: 'warning', restsOn: [specRef(installation, ...claim.sizeField), ...mode] }];
   }
   if (claim.purpose !== 'database' || !before || !migratesPostgres(before.installation, installation)) return [];
   const held = new Set(
