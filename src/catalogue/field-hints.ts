@@ -4,7 +4,7 @@ import { didYouMean } from '../model/spelling.ts';
 import { isMap, type Path, valueAt } from '../model/value.ts';
 import { code, listed } from '../model/wording.ts';
 import { type Context, fieldName } from './context.ts';
-import { propertyMeant } from './intent.ts';
+import { propertyMeant, withOperatorsEnding } from './intent.ts';
 import { KINDS, propertyOf, type Schema, schemaOf } from './schemas.ts';
 import type { Scope, Slot } from './screening.ts';
 
@@ -87,6 +87,9 @@ function indentedTooFar({ scope, name }: Slot): Hint | undefined {
   if (name === 'spec' && scope.path.join() === 'spec') {
     return { sentence: 'Its fields belong directly under the outer `spec`.', target: scope.path };
   }
+  // In an item of `host_aliases`, `hostname` is the item's `hostnames` and not the spec's field.
+  const near = typeof scope.path.at(-1) === 'number' ? propertyMeant(name, scope.schema) : undefined;
+  if (near && !(near in scope.value)) return undefined;
   for (let outer: Scope | undefined = scope.outer; outer; outer = outer.outer) {
     if (!propertyOf(outer.schema, name)) continue;
     const place = outer.path.length ? `directly under ${fieldName(outer.path)}` : 'at the top level';
@@ -102,7 +105,8 @@ function inInnerMap({ scope, name }: Slot): Hint | undefined {
   if (!holder) return undefined;
   const parent = [...scope.path, holder];
   if (!second) return { sentence: `It belongs under ${fieldName(parent)}.`, target: [...parent, name] };
-  return { sentence: `It belongs one level down, such as under ${fieldName(parent)}.` };
+  const sentence = `It belongs one level down, such as under ${fieldName(parent)}.`;
+  return scope.path.length > 1 ? { sentence, slip: 'outward' } : { sentence };
 }
 
 /** `labels` and `namespace`, written in the spec. */
@@ -129,8 +133,12 @@ function partOfName({ scope, name }: Slot): Hint | undefined {
   if (propertyOf(scope.schema, `${name}_secret`)) {
     return { sentence: `Put the value in a Secret, and name that in ${code(`${name}_secret`)}.` };
   }
-  const part = name === 'resources' ? 'resource_requirements' : name;
+  const part = withOperatorsEnding(name);
   const longer = Object.keys(scope.schema.properties ?? {}).filter((field) => field.endsWith(`_${part}`));
+  const [only, second] = longer;
+  if (only && !second && part.includes('_')) {
+    return { sentence: `Did you mean ${code(only)}?`, target: [...scope.path, only] };
+  }
   // The web and task pods are what most people mean.
   const likely = longer.length > 3 ? longer.filter((field) => /^(?:web|task)_/.test(field)) : longer;
   return likely.length ? { sentence: `Did you mean ${listed(likely.map(code), 'or')}?` } : undefined;
@@ -149,7 +157,7 @@ function ofOtherKind({ scope, name }: Slot, { kind }: Context): string | undefin
 function misspeltAndNewer(slot: Slot, context: Context): Hint | undefined {
   const newest = schemaAtPath(schemaOf(context.kind, RELEASES[context.operator].at(-1) ?? ''), slot.scope.path);
   const meant = didYouMean(slot.name, Object.keys(newest?.properties ?? {}));
-  const hint = meant ? inOtherReleases({ ...slot, name: meant }, context) : undefined;
+  const hint = meant && !propertyOf(slot.scope.schema, meant) ? inOtherReleases({ ...slot, name: meant }, context) : undefined;
   return hint && { sentence: `Did you mean ${code(meant)}? ${hint.sentence}` };
 }
 

@@ -1,45 +1,67 @@
 // Works out the one value that a refused value evidently stands for.
+import { isDeepStrictEqual } from 'node:util';
 import { repairBoolean, repairEnum, repairInteger, repairPairs, repairQuantity } from '../kubernetes/repairs.ts';
 import { below, type Ref } from '../model/node.ts';
 import { didYouMean } from '../model/spelling.ts';
 import { isList, isMap, type Scalar, type Value, type ValueMap } from '../model/value.ts';
 import { parseEmbedded } from '../yaml/parse.ts';
-import { resolve, spellingOf } from '../yaml/resolve.ts';
+import { resolve } from '../yaml/resolve.ts';
+import { reshaped } from './reshape.ts';
 import { propertyOf, type Schema } from './schemas.ts';
-import { asYamlText, embeddedShape, plainYamlText } from './yaml-text.ts';
+import { asYamlText, embeddedShape, plainYamlText, spelledText } from './yaml-text.ts';
 
-/** What people write for a key of a list's item. */
+/** What people write for a key. */
 const SYNONYMS: Readonly<Record<string, readonly string[]>> = {
   setting: ['name', 'key', 'option'],
-  hostname: ['host', 'name'],
+  hostname: ['host', 'name', 'ingress_host', 'ingress_hostname'],
+  external_hostname: ['host', 'hostname'],
+  nodeport_port: ['node_port', 'nodeport'],
+  ingress_class_name: ['ingress_class'],
+  postgres_selector: ['postgres_node_selector'],
+  postgres_storage_requirements: ['postgres_storage', 'postgres_storage_size'],
+  storage_requirements: ['storage', 'storage_size'],
   hostnames: ['host', 'hosts', 'names'],
-  tls_secret: ['secret', 'secretName', 'secret_name', 'tls', 'ingress_tls_secret'],
+  tls_secret: ['secret', 'secret_name', 'tls', 'ingress_tls_secret'],
   image: ['url', 'repository'],
-  ip: ['address', 'ipAddress'],
+  ip: ['address', 'ip_address'],
   storage: ['size'],
-  resource_requirements: ['resources'],
   memory: ['mem', 'ram'],
 };
+
+export const inSnakeCase = (name: string): string => name.replace(/-|(?<=[a-z\d])(?=[A-Z])/g, '_').toLowerCase();
+
+/** A name with the operators' ending in place of the one that Kubernetes or Helm charts use. */
+export function withOperatorsEnding(name: string): string {
+  return inSnakeCase(name)
+    .replace(/(?<=^|_)resources$/, 'resource_requirements')
+    .replace(/(?<=image_(?:web_)?)tag$/, 'version')
+    .replace(/(?<=^|_)(?<!extra_)(?=(?:env|volumes|volume_mounts)$)/, 'extra_');
+}
 
 /** The property that an unknown key is a misspelling of, or another word for. */
 export function propertyMeant(name: string, schema: Schema): string | undefined {
   const names = Object.keys(schema.properties ?? {});
+  const word = withOperatorsEnding(name);
+  if (word !== name && names.includes(word)) return word;
+  // `extra_env` is nearest to `ee_extra_env`, but as likely to mean `web_extra_env`.
+  const lacksPrefix = names.filter((each) => each.endsWith(`_${word}`)).length > 1;
   return (
-    didYouMean(name, names) ?? names.find((each) => Object.hasOwn(SYNONYMS, each) && SYNONYMS[each]?.includes(name))
+    (lacksPrefix ? undefined : didYouMean(name, names)) ??
+    names.find((each) => Object.hasOwn(SYNONYMS, each) && SYNONYMS[each]?.includes(word))
   );
 }
 
 export const isQuantity = (schema: Schema): boolean => schema.pattern?.includes('[KMGTPE]i') === true;
 
-/** A number or boolean as its author spelled it: `24.10`, not `24.1`. */
-function textOf(value: Scalar, at: Ref): string {
-  if (typeof value === 'string') return value;
-  const spelling = spellingOf(at) ?? '';
-  return /^[\w.+:-]+$/.test(spelling) ? spelling : String(value);
+/** Nobody means a few bytes. A volume is sized in gigabytes, and memory in the unit that makes the number sensible. */
+function withUnit(size: number, field: string): string[] {
+  if (/(?:storage|_size)$/.test(field)) return size >= 1 && size <= 1000 ? [`${size}Gi`] : [];
+  if (field !== 'memory' || size < 1 || size > 100_000) return [];
+  return [`${size}${size < 64 ? 'Gi' : 'Mi'}`];
 }
 
 function scalarCandidates(value: Scalar, schema: Schema, at: Ref, field: string): Value[] {
-  const text = textOf(value, at);
+  const text = spelledText(at, value);
   if (schema.enum) {
     const spellings = typeof value === 'boolean' ? [text, value ? 'yes' : 'no', ...(value ? [] : ['none'])] : [text];
     return spellings.flatMap((each) => repairEnum(each, schema.enum?.map(String) ?? []));
@@ -50,7 +72,7 @@ function scalarCandidates(value: Scalar, schema: Schema, at: Ref, field: string)
     return repairInteger(/(?:seconds|period|delay|timeout)$/i.test(field) ? text.replace(/s$/, '') : text);
   // These two are pasted into Python.
   if (typeof value === 'boolean' && field.endsWith('_cookie_secure')) return [value ? 'True' : 'False'];
-  return [text];
+  return [...(typeof value === 'number' ? withUnit(value, field) : []), text];
 }
 
 /** The scalar within `[x]`, `{name: x}` or `{requests: {storage: x}}`. */
@@ -65,18 +87,11 @@ function onlyScalar(value: Value | undefined, at: Ref): { value: Scalar; at: Ref
 
 function textCandidates(value: readonly Value[] | ValueMap, at: Ref, field: string): Value[] {
   const shape = embeddedShape(field);
-  if (shape === (isList(value) ? 'list' : 'map')) return [asYamlText(at, value, shape)];
-  if (shape === 'map' && isList(value)) {
-    const pairs = value.map((item) => (isMap(item) ? item : repairPairs(String(item))[0]));
-    return pairs.every(Boolean) ? [plainYamlText(Object.assign({}, ...pairs), shape)] : [];
-  }
-  if (shape === 'list' && isMap(value)) {
-    if (!field.endsWith('_env') || 'name' in value) return [plainYamlText([value], shape)];
-    const variables = Object.entries(value).map(([name, item]) => ({
-      name,
-      value: typeof item === 'object' ? item : textOf(item ?? '', below(at, name)),
-    }));
-    return [plainYamlText(variables, shape)];
+  if (shape) {
+    const meant = reshaped(value, at, shape);
+    const isInShape = shape === 'map' ? isMap(value) : isDeepStrictEqual(meant ?? value, value) && isList(value);
+    if (isInShape) return [asYamlText(at, value, shape)];
+    return meant === undefined ? [] : [plainYamlText(meant, shape)];
   }
   if (!isList(value) || value.some((item) => typeof item !== 'string')) return [];
   return field.endsWith('_commands') ? [`${value.join('\n')}\n`] : [];
@@ -89,6 +104,13 @@ function parsedAt(at: Ref): Value | undefined {
   return parsed && parsed.type !== 'scalar' ? parsed.value : undefined;
 }
 
+function wordsOf(text: string, field: string): (string | undefined)[] {
+  if (field === 'extra_settings') return text.split(/\n+/);
+  if (field === 'postgres_extra_args' && !/["'\\]/.test(text)) return text.split(/\s+/);
+  // Where the words of a command end is the shell's business, so those are left alone.
+  return /(?:args|command)$/.test(field) ? [undefined] : text.split(/[\s,]+/);
+}
+
 function listMeant(value: Value, schema: Schema, at: Ref, field: string): Value | undefined {
   const items = schema.items ?? {};
   let meant: (Value | undefined)[];
@@ -96,9 +118,7 @@ function listMeant(value: Value, schema: Schema, at: Ref, field: string): Value 
   else if (isMap(value) && propertyOf(items, 'setting') && !('value' in value)) {
     meant = Object.entries(value).map(([setting, item]) => ({ setting, value: item }));
   } else if (typeof value === 'string' && /[\s,]/.test(value.trim())) {
-    // Where the words of a command end is the shell's business, so those are left alone.
-    const words = /(?:args|command)$/.test(field) ? [undefined] : value.trim().split(/[\s,]+/);
-    meant = words.map((word) => word && valueMeant(word, items, at, field));
+    meant = wordsOf(value.trim(), field).map((word) => word && valueMeant(word, items, at, field));
   } else meant = [valueMeant(value, items, at, field)];
   return meant.includes(undefined) ? undefined : (meant as Value[]);
 }
@@ -106,6 +126,7 @@ function listMeant(value: Value, schema: Schema, at: Ref, field: string): Value 
 /** The map that a lone scalar is short for. */
 function expanded(value: Scalar, schema: Schema, field: string): ValueMap | undefined {
   if (propertyOf(schema, 'hostname') && field.endsWith('hosts')) return { hostname: value };
+  if (field === 'strategy') return { type: value };
   if (field.endsWith('storage_requirements')) return { requests: { storage: value } };
   return typeof value === 'string' ? repairPairs(value)[0] : undefined;
 }

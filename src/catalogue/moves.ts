@@ -56,7 +56,7 @@ function move({ at, target, scope, name }: Stray, { root, kind, release }: Conte
   const existing = valueAt(root.value, target) ?? null;
   if (existing !== null) return isDeepStrictEqual(existing, meant) ? [remove] : [];
   const [to, ...deeper] = target.slice(scope.path.length);
-  if (!startsWith(target, scope.path) || to === undefined || to in scope.value) {
+  if (!startsWith(target, scope.path) || to === undefined || valueAt(root.value, [...scope.path, to]) !== undefined) {
     return [remove, { op: 'set', at: { root, path: target }, value: meant }];
   }
   const renamed = wrapped(deeper, meant);

@@ -3,6 +3,7 @@ import { type Path, valueAt } from '../model/value.ts';
 import { code, listed } from '../model/wording.ts';
 import { type Context, fieldName, lastKey, REFUSED, SCHEMA_RULE } from './context.ts';
 import { hintFor } from './field-hints.ts';
+import { inSnakeCase } from './intent.ts';
 import { fixesFor, type Stray } from './moves.ts';
 import type { Slot } from './screening.ts';
 
@@ -35,7 +36,7 @@ function outcomeOf(
   if (scope.schema.required?.includes(meant) && (scope.value[meant] ?? null) === null) {
     return { text: `${REFUSED}, which lacks a required field`, isRefused: true };
   }
-  const isRewritten = kind === 'EDA' && meant !== name && meant === name.replace(/-|(?=[A-Z])/g, '_').toLowerCase();
+  const isRewritten = kind === 'EDA' && meant !== name && meant === inSnakeCase(name);
   const use = isRewritten ? 'reads it only because it rewrites keys to snake case' : 'never reads it';
   return { text: `The API server stores it unchecked, and the operator ${use}`, isRefused: false };
 }

@@ -30,6 +30,12 @@ function choices(schema: Schema): string {
   return listed(distinct.map(code), 'or');
 }
 
+function formOf(schema: Schema): string {
+  if (isQuantity(schema)) return 'be a quantity such as `500m` or `2Gi`';
+  const isSecretName = schema.pattern?.startsWith('^[a-zA-Z0-9][-a-zA-Z0-9]{0,253}');
+  return isSecretName ? "be a Secret's name of two or more letters, digits and dashes" : `match ${code(schema.pattern)}`;
+}
+
 function demand({ schema, keyword, value }: WrongValue): string {
   if (schema.enum)
     return `must be ${choices(schema)}, and is ${typeof value === 'string' ? code(value) : typeWord(value)}`;
@@ -39,8 +45,7 @@ function demand({ schema, keyword, value }: WrongValue): string {
   if (keyword === 'maximum') return `must be at most ${schema.maximum}, and is ${code(value)}`;
   if (keyword === 'maxLength') return `must be at most ${schema.maxLength} characters long`;
   if (keyword === 'pattern') {
-    const form = isQuantity(schema) ? 'be a quantity such as `500m` or `2Gi`' : `match ${code(schema.pattern)}`;
-    return `must ${form}, and is ${code(value)}`;
+    return `must ${formOf(schema)}, and is ${code(value)}`;
   }
   const wanted = [schema.type ?? []].flat().map((type) => TYPE_WORDS[type] ?? type);
   const isFraction = typeof value === 'number' && wanted.includes('a whole number');
@@ -53,6 +58,7 @@ function remedy({ value, schema, path }: WrongValue, meant: Value): string {
   if (typeof meant !== 'string') return `Write ${code(meant)}${typeof value === 'string' ? ', without quotes' : ''}`;
   if (schema.enum || (typeof value === 'string' && schema.pattern)) return `Write ${code(meant)}`;
   if (typeof value === 'boolean' && meant !== String(value)) return `Write ${code(`"${meant}"`)}`;
+  if (typeof value === 'number' && /i$/.test(meant)) return `Give it a unit, as in ${code(meant)}`;
   if (typeof value !== 'object') return 'Quote the value';
   return embeddedShape(lastKey(path))
     ? 'Put `|` after the key, so that the YAML below it becomes text'
@@ -92,6 +98,12 @@ function bestFix(wrong: WrongValue, at: Ref): { advice: string; fix?: Fix } {
   };
 }
 
+/** For the one CPU field in which the operator cannot read a fraction, even as text. */
+function inMillicores({ path, value }: WrongValue, at: Ref): Fix[] {
+  if (lastKey(path) !== 'cpu' || typeof value !== 'number') return [];
+  return [{ title: 'Write it in millicores', changes: [{ op: 'set', at, value: `${Math.round(value * 1000)}m` }] }];
+}
+
 export function wrongValueProblem(wrong: WrongValue, { root, release }: Context): RaisedProblem {
   const at = { root, path: wrong.path };
   const { advice, fix } = bestFix(wrong, at);
@@ -99,6 +111,6 @@ export function wrongValueProblem(wrong: WrongValue, { root, release }: Context)
     rule: SCHEMA_RULE.value,
     message: `In operator ${release}, ${fieldName(wrong.path)} ${demand(wrong)}. ${REFUSED}. ${advice}`.trim(),
     at,
-    fixes: () => (fix ? [fix] : []),
+    fixes: () => (fix ? [fix, ...inMillicores(wrong, at)] : []),
   };
 }

@@ -42,7 +42,7 @@ function merged(stray: Violation, violation: Violation): Violation {
   const isEvident =
     !stray.related &&
     stray.path.length === violation.path.length &&
-    (endsAlike(written, wanted) || endsAlike(wanted, written));
+    (endsAlike(written, wanted) || endsAlike(wanted, written) || (written === 'key' && wanted === 'name'));
   return {
     ...stray,
     outcome: violation.outcome === 'altered' ? 'unknown' : violation.outcome,

@@ -113,7 +113,9 @@ function unknownField(path: Path, map: ValueMap, struct: Struct): Violation {
     expected: struct,
     advice: 'Correct the key, or remove it',
   } as const;
-  const meant = didYouMean(key, struct.fields.keys());
+  // `envFrom` has `secretRef` where a variable has `secretKeyRef`.
+  const keyRef = key.replace(/Ref$/, 'KeyRef');
+  const meant = struct.fields.has(keyRef) ? keyRef : didYouMean(key, struct.fields.keys());
   if (meant) {
     const repairs = map[meant] === undefined ? [renaming(path, meant)] : [];
     return { ...unknown, reason: `${reason} (did you mean ${code(meant)}?)`, related: [[...outer, meant]], repairs };

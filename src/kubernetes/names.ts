@@ -50,7 +50,7 @@ export const DNS_SUBDOMAIN = subdomainOfAtMost(253);
 export const HOST_NAME = patterned(
   SUBDOMAIN,
   253,
-  'be a bare DNS name in lower case, with no scheme, port or path',
+  'be one DNS name in lower case, with no `_`, scheme, port or path',
   repairHostname,
 );
 

@@ -3,7 +3,7 @@ import type { Role } from '../toolkit/index.ts';
 import { behavioursOf } from './releases.ts';
 
 const GUARDED =
-  /^(?:extra_settings|host_aliases|(?:redis_|postgres_|control_plane_ee_|init_container_|init_projects_container_)?image|\w+_storage_class|\w+_priority_class)$/;
+  /^(?:extra_settings|host_aliases|image_pull_secret|(?:redis_|postgres_|control_plane_ee_|init_container_|init_projects_container_)?image|\w+_storage_class|\w+_priority_class)$/;
 
 const requests = (cpu: string, memory: string): ValueMap => ({ requests: { cpu, memory } });
 

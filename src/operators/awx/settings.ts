@@ -69,7 +69,9 @@ function extraSettings(awx: Awx, file: PythonFile): void {
   const earlier = new Map<string, Field>();
   for (const item of items) {
     const setting = member(item, 'setting');
-    const value = inConfigMap(member(item, 'value'), item === items.at(-1));
+    const given = member(item, 'value');
+    // A list or map whose lines fall out of the file is still checked, so that one review shows all its faults.
+    const value = inConfigMap(given, item === items.at(-1)) ?? (/^[[{(]/.test(given.text) ? given : undefined);
     const name = setting.text.trim();
     file.assign(name, '', value);
     // A value in between may have read the earlier one.

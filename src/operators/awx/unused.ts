@@ -89,6 +89,8 @@ export function explainDisuse(awx: Awx, database: Database, name: string): Disus
     const because = `Secret ${code(database.secret.text)} lacks \`type: managed\`, so the operator runs no PostgreSQL of its own. Remove what is not needed.`;
     return { because, restsOn: [database.secret] };
   }
+  // A version without its image has a finding of its own.
+  if (/^(?:redis_|postgres_|init_container_)?image_version$/.test(name)) return undefined;
   if (name === 'hostname' && awx.field('ingress_type').lower === 'route') {
     const fixes = [fix('Rename it to `route_host`', { op: 'rename', at: awx.field(name).ref, to: 'route_host' })];
     return {

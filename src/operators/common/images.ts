@@ -46,7 +46,8 @@ export function pairedImage(run: Run, prefix: string, fallback: Field, lone: Lon
   const version = run.field(`${prefix}_version`);
   if (!name.truthy) {
     const completed = (): Fix[] => [fix(`Add ${name.label}`, setTo(name, splitImage(fallback.text).name))];
-    if (version.truthy) reportIgnored(version, name, completed);
+    // The operator does not so much as expand a lone version.
+    if (version.peek) reportIgnored(version, name, completed);
     return fallback;
   }
   if (lone === 'ignored' ? version.truthy : version.defined) return joined`${name}:${version}`;

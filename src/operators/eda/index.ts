@@ -12,7 +12,7 @@ import { emitRedis } from './redis.ts';
 import { adminAccount, encryptionKey } from './secrets.ts';
 import { emitApi, emitEventStreams } from './servers.ts';
 import { emitSettings } from './settings.ts';
-import { emitUi } from './ui.ts';
+import { checkDisabledUi, emitUi } from './ui.ts';
 import { reportUnread } from './unread.ts';
 import { emitScheduler, emitWorker } from './workers.ts';
 
@@ -35,6 +35,7 @@ export function renderEda(installation: Installation, admission: Admission, clus
   if (does.eventStreams) emitEventStreams(pods);
   if (eda.hasUi) emitUi(pods);
   emitExposure(eda);
+  if (!eda.hasUi) checkDisabledUi(eda);
   reportUnread(eda, database);
   return eda.run.finish();
 }

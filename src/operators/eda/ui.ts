@@ -1,5 +1,6 @@
 import { bare, block, type Draft, type DraftMap, fix } from '../toolkit/index.ts';
-import { resourcesOf } from './components.ts';
+import { readYaml } from '../toolkit/read-yaml.ts';
+import { resourcesOf, strategyOf } from './components.ts';
 import type { Instance } from './instance.ts';
 import type { Pods } from './pods.ts';
 import { BUGS } from './releases.ts';
@@ -52,6 +53,15 @@ function emitService(eda: Instance): void {
     metadata: eda.metadata('-ui', eda.labelsOf('ui'), crashes ? undefined : block(annotations, 'map')),
     spec: { ports: servicePorts(eda, type), selector: eda.labelsOf('ui'), type: asked.derive(type).linked() },
   });
+}
+
+/** To delete a disabled UI's objects, the operator still fills in their templates. Only what crashes those matters. */
+export function checkDisabledUi({ run }: Instance): void {
+  const component = run.field('ui');
+  const strategy = component.get('strategy');
+  if (strategy.peek !== undefined && strategy.get('type').peek === undefined) strategyOf(component);
+  const annotations = run.field('service_annotations');
+  if (typeof annotations.peek === 'string' && readYaml(annotations.peek).error) block(annotations, 'map');
 }
 
 export function emitUi(pods: Pods): void {

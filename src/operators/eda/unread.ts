@@ -39,6 +39,10 @@ function explain(eda: Instance, database: Database, path: string): Disuse | unde
   if (!hasUi && /^(?:ui$|service_type|nodeport_|loadbalancer_)/.test(path)) {
     return { because: '`ui_disabled` turns off the UI and its Service.', restsOn: [run.field('ui_disabled')] };
   }
+  // A version without its image has a finding of its own.
+  if (path.endsWith('_version') && path.includes('image') && (database.isManaged || !path.startsWith('postgres'))) {
+    return undefined;
+  }
   const [, name, wanted] = SWITCHES.find(([fields]) => fields.test(path)) ?? [];
   if (name) {
     const because = `the operator reads such fields only with ${code(`${name}: ${wanted}`)}. Set that, or remove what is not needed.`;

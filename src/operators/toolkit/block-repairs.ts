@@ -1,15 +1,19 @@
+import { reshaped } from '../../catalogue/reshape.ts';
+import { inBlockStyle, plainYamlText, type Shape } from '../../catalogue/yaml-text.ts';
 import type { Fix } from '../../model/problem.ts';
-import { isList, isMap, type Value, type ValueMap } from '../../model/value.ts';
-import { formatBlock } from '../../yaml/format.ts';
+import { isList, isMap, type Value } from '../../model/value.ts';
 import type { Field } from './field.ts';
 import { readYaml } from './read-yaml.ts';
 import { fix, setTo } from './run.ts';
 
-/** What a pasted text must be. `env` is a list of variables, for which a map has one evident meaning. */
-export type Shape = 'map' | 'list' | 'env';
-
 /** A title, and the text that the author may have meant. */
 type Candidate = readonly [string, string | undefined];
+
+/** A key in the middle of a line that is surely one: it has a prefix, as annotations do, or is a variable's. */
+const RUN_ON_KEY = /(?<=\S)(?:,? |\\n)(?=(?:[\w.-]+\/[\w.-]+|value|- name): )/g;
+
+export const fits = (value: Value | undefined, shape: Shape): boolean =>
+  shape === 'map' ? isMap(value) : isList(value);
 
 /** The lines as they stand in the file, before a `>` block or a quoted value joined them. */
 function unfolded(spelled: string): string | undefined {
@@ -23,32 +27,42 @@ function unfolded(spelled: string): string | undefined {
   return first.startsWith('"') ? text.slice(1, -1).replaceAll('\\"', '"') : text;
 }
 
-/** `a=b` lines, with or without dashes, as a map. */
-function fromAssignments(text: string): ValueMap | undefined {
-  const lines = text.split(/\n|,(?=\s*[\w./-]+=)/).filter((line) => line.trim());
-  const pairs = lines.map((line) => /^\s*(?:- )?([\w./-]+)\s*(?:=|:(?=\S))\s*(["']?)(.*)\2\s*$/.exec(line));
-  return pairs.every((pair) => pair !== null) ? Object.fromEntries(pairs.map((pair) => [pair[1], pair[3]])) : undefined;
+/** Makes list items of keys that lack their dash. A key that comes again starts the next item. */
+function dashed(text: string): string {
+  const seen = new Set<string>();
+  return text.replace(/^(?=.)(?:(\w+)(?=:))?/gm, (_, key: string | undefined) => {
+    if (!key) return seen.size ? '  ' : '';
+    if (seen.has(key)) seen.clear();
+    return `${seen.add(key).size === 1 ? '-' : ' '} ${key}`;
+  });
 }
 
-function reshaped(text: string, shape: Shape): Value | undefined {
+function inShape(field: Field, text: string, shape: Shape): string | undefined {
   const { value } = readYaml(text);
-  const map = isMap(value) ? value : fromAssignments(text);
-  if (shape === 'map') return isList(value) && value.every(isMap) ? Object.assign({}, ...value) : map;
-  if (!map) return isList(value) ? value : undefined;
-  const [only, ...others] = Object.values(map);
-  // The author repeated the key that the template already has, such as `tolerations:`.
-  if (isList(only) && !others.length) return only;
-  if (shape === 'list' || 'name' in map) return [map];
-  return Object.entries(map).map(([name, item]) => ({ name, value: String(item ?? '') }));
+  const meant = reshaped(isMap(value) || isList(value) ? value : text, field.ref, shape);
+  // Working on the text keeps its comments, and the keys that a map would lose by standing twice.
+  if (isMap(value) && isList(meant) && meant[0] === value) {
+    const margin = /^ *(?=\w)/m.exec(text)?.[0] ?? '';
+    return dashed(text.replace(new RegExp(`^${margin}`, 'gm'), ''));
+  }
+  return meant === undefined ? undefined : plainYamlText(meant, shape);
 }
 
 /** Lines up keys that stand level with, or just off, the first key of their list item. */
 function realigned(text: string, shape: Shape): string {
   if (shape === 'map') return text.replace(/^ +/gm, '');
-  return text.replace(/^ (?=- )/gm, '').replace(/^(?: ?| {3,4})(?=[\w"'])/gm, (margin, at: number) => {
-    const opensMap = /:\s*$/.test(text.slice(0, at));
-    return opensMap && margin.length > 2 ? margin : '  ';
-  });
+  return text
+    .replace(/^-(?=\w)/gm, '- ')
+    .replace(/^ (?=- )/gm, '')
+    .replace(/^(?: ?| {3,4})(?=[\w"'])/gm, (margin, at: number, whole: string) => {
+      const opensMap = /:\s*$/.test(whole.slice(0, at));
+      return opensMap && margin.length > 2 ? margin : '  ';
+    });
+}
+
+/** Mends `key=value`, `key:value`, and the comma that JSON puts after a pair. */
+function repunctuated(text: string): string {
+  return text.replace(/^([ -]*[\w./-]+)(?: ?= ?|:(?=[^\s/]))/gm, '$1: ').replace(/(?<=["']),$/gm, '');
 }
 
 /** Rewrites of a text that does not fit where it is pasted, most likely first. `spelled` is its source. */
@@ -56,24 +70,26 @@ export function blockRepairs(field: Field, spelled: string, shape: Shape): Fix[]
   const text = field.node?.value;
   if (typeof text !== 'string') return [];
   if (/^\s*(?:\[\s*\]|\{\s*\})\s*$/.test(text)) return [fix('Remove the empty field', { op: 'remove', at: field.ref })];
-  const meant = reshaped(text, shape);
+  const lines = unfolded(spelled) ?? text.replace(RUN_ON_KEY, '\n');
+  const spaced = lines.replaceAll('\t', '  ');
   const candidates: Candidate[] = [
-    ['Keep the lines apart with a `|` block', unfolded(spelled)],
-    ['Indent with spaces', text.replaceAll('\t', '  ')],
-    ['Remove the `---` line', text.replace(/^---\n/, '')],
-    [
-      shape === 'map' ? 'Write it as `key: value` lines' : 'Write it as a list',
-      meant === undefined ? meant : formatBlock(meant),
-    ],
-    ['Line up the keys', realigned(text.replaceAll('\t', '  ').replace(/^-(?=\w)/gm, '- '), shape)],
+    ['Keep the lines apart with a `|` block', lines],
+    ['Indent with spaces', spaced],
+    ['Remove the `---` line', lines.replace(/^---\n/, '')],
+    [shape === 'map' ? 'Write it as `key: value` lines' : 'Write it as a list', inShape(field, text, shape)],
+    ['Line up the keys', realigned(spaced, shape)],
+    ['Write each pair as `key: value`', repunctuated(lines)],
     [
       'Quote the values',
-      text.replace(/(?<=^[ -]*[\w./-]+: +)(?:[*&!@%`].*|[^\s"'[{|>].*:(?: .*)?)$/gm, (value) => JSON.stringify(value)),
+      lines.replace(/(?<=^[ -]*[\w./-]+: +)(?:[*&!@%`].*|[^\s"'[{|>].*:(?: .*)?)$/gm, (value) => JSON.stringify(value)),
     ],
   ];
   return candidates.flatMap(([title, candidate]) => {
-    const value = candidate === undefined || candidate === text ? undefined : readYaml(candidate).value;
-    const fits = shape === 'map' ? isMap(value) : isList(value);
-    return fits ? [fix(title, setTo(field, `${candidate?.trimEnd()}\n`))] : [];
+    if (candidate === undefined || candidate === text || !fits(readYaml(candidate).value, shape)) return [];
+    // Once the text can be read, a bare `true` or `600` in it would be the next fault.
+    const forms = new Set(
+      [candidate, inBlockStyle(candidate, shape) ?? candidate].map((each) => `${each.trimEnd()}\n`),
+    );
+    return [...forms].map((form) => fix(title, setTo(field, form)));
   });
 }

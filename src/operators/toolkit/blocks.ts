@@ -1,9 +1,10 @@
+import type { Shape } from '../../catalogue/yaml-text.ts';
 import { below, type Ref } from '../../model/node.ts';
 import { isList, isMap, listAt, mapAt, type Value, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { indented } from '../../yaml/format.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
-import { blockRepairs, type Shape } from './block-repairs.ts';
+import { blockRepairs, fits } from './block-repairs.ts';
 import { type Draft, Linked } from './draft.ts';
 import type { Field } from './field.ts';
 import { type Reading, readYaml } from './read-yaml.ts';
@@ -19,6 +20,8 @@ const EXPECTED: Readonly<Record<Shape, string>> = {
 /** Text that starts at the margin, in block style, and means the same wherever it is indented to. */
 const SELF_CONTAINED = /^(?:#.*\n|\n)*(?:- |[\w"'])/;
 const DEPENDS_ON_PLACE = /^(?:---|\.\.\.|%)|[|>][-+\d]*$|\r/m;
+/** Keys that stand as deep as those of a list item, or of a map within one. */
+const CONTINUES_ITEM = /^\n*(?: {2})+\w/;
 const OWN_KEY = 'the-operators-own';
 
 function readInPlace(text: string, shape: Shape, appended: boolean): Reading {
@@ -31,8 +34,6 @@ function readInPlace(text: string, shape: Shape, appended: boolean): Reading {
   const { [OWN_KEY]: _own, ...added } = mapAt(value, []);
   return { value: added };
 }
-
-const fits = (value: Value | undefined, shape: Shape): boolean => (shape === 'map' ? isMap(value) : isList(value));
 
 function reportUnfit(field: Field, shape: Shape, at: Ref, cause: string, appended: boolean): void {
   const { run, node } = field;
@@ -51,18 +52,36 @@ function spelling({ node }: Field): string {
   return node ? node.origin.source.text.slice(node.origin.start, node.origin.end) : '';
 }
 
-function read(field: Field, shape: Shape, appended: boolean): Value | undefined {
-  const { node, text, run } = field;
-  if (!text) return undefined;
-  const alone = node?.type === 'scalar' && node.value === text ? parseEmbedded(node, 'ansible') : undefined;
+function reportDuplicates({ run, ref }: Field, alone: ReturnType<typeof parseEmbedded> | undefined): void {
   for (const { name, first } of alone?.duplicates ?? []) {
     const message = `${code(name)} stands twice in one map of this text. The operator keeps the last and drops this one without a word. Remove one, or start a new list item with \`- \`.`;
-    run.report('altered-value', { ...field.ref, offset: first.key.start }, message, { variant: name });
+    run.report('altered-value', { ...ref, offset: first.key.start }, message, { variant: name });
   }
+}
+
+function reportAbsorbed(field: Field, shape: Shape): void {
+  const message = (object: string): string =>
+    `Operator ${field.run.release} pastes this text into ${object} below list items of its own. It is indented and has no \`- \`, so its keys change the operator's last item and add none. Write ${EXPECTED[shape]}.`;
+  field.run.reportInObject('altered-value', field, message, {
+    fixes: () => blockRepairs(field, spelling(field), shape),
+  });
+}
+
+function read(field: Field, shape: Shape, appended: boolean): Value | undefined {
+  const { node, text } = field;
+  if (!text) return undefined;
+  const alone = node?.type === 'scalar' && node.value === text ? parseEmbedded(node, 'ansible') : undefined;
   const meant = alone?.documents[0]?.value;
-  if (fits(meant, shape) && SELF_CONTAINED.test(text) && !DEPENDS_ON_PLACE.test(text)) return meant;
-  const { value, error } = readInPlace(text, shape, appended);
-  if (value === null || fits(value, shape)) return value ?? undefined;
+  if (appended && shape !== 'map' && isMap(meant) && CONTINUES_ITEM.test(text)) {
+    reportAbsorbed(field, shape);
+    return undefined;
+  }
+  const standsAlone = fits(meant, shape) && SELF_CONTAINED.test(text) && !DEPENDS_ON_PLACE.test(text);
+  const { value, error }: Reading = standsAlone ? { value: meant ?? null } : readInPlace(text, shape, appended);
+  if (value === null || fits(value, shape)) {
+    reportDuplicates(field, alone);
+    return value ?? undefined;
+  }
   if (field.unknown) return undefined;
   const found = value ?? meant;
   const kind = isList(found) ? 'a list' : isMap(found) ? 'a map' : 'one piece of text';

@@ -2,6 +2,7 @@ export { type Behaviours, behavioursBy, type ReleaseBug } from './behaviours.ts'
 export { appendedEntries, appendedItems, block, extendedBy } from './blocks.ts';
 export type { Draft, DraftMap, Linked } from './draft.ts';
 export { type Field, firstSet, joined, UNKNOWN } from './field.ts';
+export { holdsBrokenSyntax } from './jinja/variables.ts';
 export { withinLiteral } from './literal.ts';
 export { member } from './members.ts';
 export { fix, type Role, Run, setTo } from './run.ts';

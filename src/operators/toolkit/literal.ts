@@ -1,4 +1,5 @@
-import { stringAt } from '../../model/value.ts';
+import { DATA_KEY } from '../../kubernetes/names.ts';
+import { mapAt, stringAt } from '../../model/value.ts';
 import { indented } from '../../yaml/format.ts';
 import type { Field } from './field.ts';
 import { readYaml } from './read-yaml.ts';
@@ -9,6 +10,14 @@ function withoutOutdentedComments(text: string, width: number): string {
   const lines = text.split('\n');
   const isOutside = (line: string): boolean => !line.trim() || (/^ *#/.test(line) && line.indexOf('#') < width);
   return lines.slice(0, lines.findLastIndex((line, index) => index === 0 || !isOutside(line)) + 1).join('\n');
+}
+
+/** Whether the first line is complete, and the later ones happen to be valid as keys beside the block. */
+function becomesKeys(body: string, margin: string): boolean {
+  if (/^.*[[{(]/.test(body)) return false;
+  const { key: _block, ...added } = mapAt(readYaml(`outer:\n  key: |\n${margin}=${body}\n`).value, ['outer']);
+  const entries = Object.entries(added);
+  return entries.length > 0 && entries.every(([key, value]) => !DATA_KEY.flaw(key) && typeof value === 'string');
 }
 
 /**
@@ -25,6 +34,12 @@ export function withinLiteral(field: Field, width: number, endsBlock = false): s
   const kept = stringAt(reading.value, ['outer', 'key']);
   if (kept?.endsWith('\nnext line\n')) return kept.slice(1, -'\nnext line\n'.length);
   if (field.unknown) return undefined;
+  if (endsBlock && becomesKeys(body, margin)) {
+    const message = (object: string): string =>
+      `Operator ${run.release} pastes this value into a block of text in ${object} and indents only its first line. The others fall out of the block and become keys of their own, so they have no effect. Write the value on one line.`;
+    run.reportInObject('altered-value', field, message);
+    return body.slice(0, body.indexOf('\n'));
+  }
   const message = (object: string): string =>
     `Operator ${run.release} pastes this value into a block of text in ${object} and indents only its first line, so the others fall out of the block. ${STOPS} Write the value on one line, or indent its later lines by ${width} more spaces.`;
   const oneLine = fix('Write the value on one line', setTo(field, body.replace(/\s*\n\s*/g, ' ')));

@@ -48,6 +48,7 @@ export class SecretReader {
   /** Keys without which the run stops. Those that are absent get one problem between them, and unknown values. */
   require<Key extends string>(...keys: readonly Key[]): Record<Key, Field> {
     const fields = keys.map((key) => [key, this.optional(key).or(UNKNOWN)]);
+    for (const key of keys) this.reportUndecodable(key);
     const missing = keys.filter((key) => this.lacks(key));
     if (missing.length) this.reportMissing('missing-secret-key', missing, 'and the rollout stops');
     return Object.fromEntries(fields);
@@ -77,6 +78,14 @@ export class SecretReader {
       const meant = this.asked.has(key) ? undefined : didYouMean(key, absent);
       if (meant) this.reportIgnoredKey(key, `Rename it to ${code(meant)}.`, meant);
     }
+  }
+
+  /** A word such as `postgres` is base64 by chance, so the API server takes it under `data`. */
+  private reportUndecodable(key: string): void {
+    const entry = this.secret?.keys.get(key);
+    if (entry?.at.path[0] !== 'data' || !entry.value?.includes('\uFFFD')) return;
+    const message = `Values under \`data\` are read as base64, and ${code(key)} decodes to bytes that are not text, so the operator does not get what is written here. Encode the value, or move it under \`stringData\`.`;
+    this.name.run.report('altered-value', entry.at, message);
   }
 
   /** The key that evidently stands for `wanted`. */

@@ -1,6 +1,8 @@
+import { splitItem } from '../../catalogue/reshape.ts';
 import type { Edit, Violation } from '../../kubernetes/violation.ts';
 import type { Change, Fix } from '../../model/problem.ts';
 import type { RenderedObject } from '../../model/rendering.ts';
+import { valueAt } from '../../model/value.ts';
 import { retypingFixes, variableFixes } from './retype.ts';
 import { placeOf, secretNameAt, verbatimSource } from './trace.ts';
 
@@ -26,6 +28,13 @@ function typeFixes({ violation: { path, key, expected, outcome }, object }: Occu
   return outcome === 'refused' && expected.kind === 'struct' && expected.name === 'EnvVar' ? variableFixes(at) : [];
 }
 
+/** A key that a list item lacks may stand in the item beside it, after a stray dash. */
+function joiningFixes({ violation: { path }, object }: Occurrence): Fix[] {
+  const item = valueAt(object.value, path) === undefined ? verbatimSource(object, path.slice(0, -1)) : undefined;
+  const split = item && splitItem(item);
+  return split?.whole[String(path.at(-1))] === undefined ? [] : [split.fix];
+}
+
 /** Fixes for one mistake. A repair takes in its edits from every object, as when only one of them mounts a volume. */
 export function fixesFor(occurrences: readonly Occurrence[]): Fix[] {
   const [first] = occurrences;
@@ -41,5 +50,5 @@ export function fixesFor(occurrences: readonly Occurrence[]): Fix[] {
     }
     return [{ title, changes: [...changes.values()] }];
   });
-  return [...repaired, ...typeFixes(first)];
+  return [...joiningFixes(first), ...repaired, ...typeFixes(first)];
 }

@@ -1,10 +1,10 @@
+import { asYamlText, spelledText } from '../../catalogue/yaml-text.ts';
 import { repairBoolean, repairInteger, repairPairs, repairQuantity, repairTaint } from '../../kubernetes/repairs.ts';
 import type { Struct, Type } from '../../kubernetes/types.ts';
 import { below, type Ref } from '../../model/node.ts';
 import type { Fix } from '../../model/problem.ts';
 import { isList, isMap, type Value, type ValueMap } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
-import { resolvePlain } from '../../yaml/dialect.ts';
 import { resolve, spellingOf } from '../../yaml/resolve.ts';
 
 // Fixes for a value of the wrong type. They work on the user's text, so that `1.10` or `yes` keeps its spelling.
@@ -26,13 +26,19 @@ const setting =
   (at: Ref, title: string) =>
   (value: Value): Fix => ({ title, changes: [{ op: 'set', at, value }] });
 
-/** A scalar as the text that its author typed. */
-export function spelledText(at: Ref): string {
-  const { value } = resolve(at).node;
-  if (typeof value === 'string') return value;
-  const spelled = spellingOf(at) ?? '';
-  const isOwn = resolvePlain(spelled, 'ansible') === value || resolvePlain(spelled, 'kubectl') === value;
-  return value === null ? '' : isOwn ? spelled : String(value);
+/** A key above the pairs, as a pod's spec has it, in a field that takes the pairs alone. */
+const WRAPPER = /^(?:\w*annotations|\w*labels|node_?selector)$/i;
+
+/** A map that stands where text should. */
+function unnested(at: Ref, written: ValueMap): Fix[] {
+  const key = String(at.path.at(-1));
+  if (key === 'value' && Object.keys(written).every((name) => name.endsWith('Ref'))) {
+    return [{ title: 'Rename `value` to `valueFrom`', changes: [{ op: 'rename', at, to: 'valueFrom' }] }];
+  }
+  const field = { root: at.root, path: at.path.slice(0, -1) };
+  const siblings = Object.keys(resolve(at).trail.at(-2)?.value ?? {});
+  if (!WRAPPER.test(key) || siblings.length > 1 || typeof resolve(field).node.value !== 'string') return [];
+  return [setting(field, `Remove the ${code(`${key}:`)} line`)(asYamlText(at, written, 'map'))];
 }
 
 function toText(at: Ref, written: Value): Fix[] {
@@ -40,11 +46,16 @@ function toText(at: Ref, written: Value): Fix[] {
   if (typeof written === 'string') return [setting(at, 'Add a second pair of quotes')(JSON.stringify(written))];
   const text = typeof written === 'object' ? spellingOf(at) : spelledText(at);
   const isQuotable = typeof written !== 'object' || /^[[{].*$/.test(text ?? '');
-  return text && isQuotable ? [setting(at, 'Quote the value')(text)] : [];
+  return [
+    ...(isMap(written) ? unnested(at, written) : []),
+    ...(text && isQuotable ? [setting(at, 'Quote the value')(text)] : []),
+  ];
 }
 
 function toInteger(at: Ref, text: string): Fix[] {
   const octal = /mode$/i.test(String(at.path.at(-1))) ? /^0o?([0-7]{3})$/.exec(text)?.[1] : undefined;
+  const seconds = /Seconds$/.test(String(at.path.at(-1))) ? /^(\d+)s$/.exec(text)?.[1] : undefined;
+  if (seconds) return [setting(at, 'Remove the `s`')(Number(seconds))];
   if (!octal) return repairInteger(text).map(setting(at, 'Remove the quotes'));
   const mode = Number.parseInt(octal, 8);
   return [setting(at, `Write octal ${octal} as ${mode}`)(mode)];
@@ -93,6 +104,7 @@ export function retypingFixes(at: Ref, expected: Type): Fix[] {
     case 'map':
       return (text ? repairPairs(text) : mergedItems(written)).map(setting(at, 'Write it as `key: value` lines'));
     case 'struct':
+      if (written === true && expected.name === 'EmptyDirVolumeSource') return [setting(at, 'Write `{}`')({})];
       return text ? toStruct(at, text, expected) : mergedItems(written).map(setting(at, 'Remove the `- `'));
     default:
       return [];

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { spelledText } from '../../catalogue/yaml-text.ts';
 import { validateObject } from '../../kubernetes/validate.ts';
 import type { Violation } from '../../kubernetes/violation.ts';
 import type { Manifest } from '../../model/build.ts';
@@ -8,7 +9,6 @@ import type { Evaluation } from '../../model/rule.ts';
 import { mapAt, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { fixesFor } from './fixes.ts';
-import { spelledText } from './retype.ts';
 
 /** Damaged base64 has no evident meaning. */
 const looksEncoded = (text: string): boolean => /^[A-Za-z\d+/]{16}|=\s*$/.test(text);

@@ -37,8 +37,13 @@ function syntaxProblem(statement: PythonStatement, fault: string, lead: string):
   const { file, before, from } = statement;
   const name = nameRef(statement);
   if (name && analyse(`${before}None`).fault) {
+    const value = before
+      .replace(/[\s:=]+$/, '')
+      .replace(/[\s-]+/g, '_')
+      .toUpperCase();
     return {
       at: name,
+      fixes: () => [{ title: `Write ${code(value)}`, changes: [{ op: 'set', at: name, value }] }],
       message: `${lead} this name into ${file} as Python code, and it is not a valid name. ${OUTCOME} Use capitals, digits and underscores.`,
     };
   }
@@ -75,6 +80,16 @@ function nameProblem(statement: PythonStatement, unknown: readonly SyntaxNode[],
   ];
 }
 
+/** The one log level that is also a variable in AWX's settings. */
+function levelProblem(statement: PythonStatement, lead: string): Problem {
+  return {
+    at: statement.from,
+    severity: 'warning',
+    message: `${lead} this value into ${statement.file} as Python code, where \`DEBUG\` is Django's true-or-false setting and not a log level. ${adviceOn('DEBUG')}`,
+    fixes: () => fixesFor(statement, []),
+  };
+}
+
 export function checkPython(evaluation: Evaluation): Problem[] {
   const { version } = evaluation.installation.release;
   const lead = `Operator ${version} pastes`;
@@ -88,6 +103,7 @@ export function checkPython(evaluation: Evaluation): Problem[] {
     for (const name of analysis.defined) defined.add(name);
     if (isPlaceholder(before) || hasTemplateMarks(before)) return [];
     if (/^["']/.test(after)) return quotedProblem(statement, Boolean(analysis.fault || unknown.length), lead);
+    if (pasted.trim() === 'DEBUG' && /LEVEL\b/.test(before)) return [levelProblem(statement, lead)];
     return analysis.fault ? [syntaxProblem(statement, analysis.fault, lead)] : nameProblem(statement, unknown, lead);
   });
 }

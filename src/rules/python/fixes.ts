@@ -6,13 +6,15 @@ import { resolve } from '../../yaml/resolve.ts';
 export const CONSTANTS: ReadonlyMap<string, string> = new Map([
   ['true', 'True'],
   ['yes', 'True'],
+  ['on', 'True'],
+  ['off', 'False'],
   ['false', 'False'],
   ['no', 'False'],
   ['null', 'None'],
   ['none', 'None'],
 ]);
 
-const literal = (text: string): string => JSON.stringify(text.trim());
+const literal = (text: string): string => JSON.stringify(text.trim().replace(/^[“‘](.*)[”’]$/s, '$1'));
 
 function withConstants({ before, pasted }: PythonStatement, unknown: readonly SyntaxNode[]): string {
   return unknown.reduceRight((text, { start, text: name }) => {
@@ -34,6 +36,7 @@ export function fixesFor(statement: PythonStatement, unknown: readonly SyntaxNod
     ?.split(',')
     .filter((item) => item.trim());
   if (bareItems) return set('Quote the items for Python', `[${bareItems.map(literal).join(', ')}]`);
+  if (/^\s*(["'])[A-Za-z]:\\[^"']*\1\s*$/.test(pasted)) return set('Make it a raw string', `r${pasted.trim()}`);
   // Text that starts like a literal or a call is broken code, and quoting it would only hide that.
   return /^\s*(?:["'[{]|[\w.]+\(|ldap\.)/.test(pasted) ? [] : set('Quote the value for Python', literal(pasted));
 }

@@ -26,6 +26,10 @@ const isWholeExpression = (text: string): boolean => /^\s*\{\{[^{}]*\}\}\s*$/.te
 
 export const holdsExpression = (value: Value | undefined): boolean => someText(value, hasMarks);
 
+/** Whether a text in the value is no Jinja at all, whatever names are defined. */
+export const holdsBrokenSyntax = (value: Value | undefined): boolean =>
+  someText(value, (text) => hasMarks(text) && expandTemplate(text, () => undefined).failure !== undefined);
+
 function variable(run: Run, name: string): Result {
   if (name === 'ansible_operator_meta') return { name: run.name, namespace: run.namespace ?? UNKNOWN };
   const field = run.field(name);
