@@ -157,7 +157,8 @@ function ofOtherKind({ scope, name }: Slot, { kind }: Context): string | undefin
 function misspeltAndNewer(slot: Slot, context: Context): Hint | undefined {
   const newest = schemaAtPath(schemaOf(context.kind, RELEASES[context.operator].at(-1) ?? ''), slot.scope.path);
   const meant = didYouMean(slot.name, Object.keys(newest?.properties ?? {}));
-  const hint = meant && !propertyOf(slot.scope.schema, meant) ? inOtherReleases({ ...slot, name: meant }, context) : undefined;
+  const hint =
+    meant && !propertyOf(slot.scope.schema, meant) ? inOtherReleases({ ...slot, name: meant }, context) : undefined;
   return hint && { sentence: `Did you mean ${code(meant)}? ${hint.sentence}` };
 }
 

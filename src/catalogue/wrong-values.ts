@@ -33,7 +33,9 @@ function choices(schema: Schema): string {
 function formOf(schema: Schema): string {
   if (isQuantity(schema)) return 'be a quantity such as `500m` or `2Gi`';
   const isSecretName = schema.pattern?.startsWith('^[a-zA-Z0-9][-a-zA-Z0-9]{0,253}');
-  return isSecretName ? "be a Secret's name of two or more letters, digits and dashes" : `match ${code(schema.pattern)}`;
+  return isSecretName
+    ? "be a Secret's name of two or more letters, digits and dashes"
+    : `match ${code(schema.pattern)}`;
 }
 
 function demand({ schema, keyword, value }: WrongValue): string {

@@ -58,7 +58,7 @@ describe('admission', () => {
     ['AWX', '2.19.1', 'admin_password: a', 'error spec.admin_password', /`admin_password_secret`/],
     ['AWX', '2.19.1', 'constructor: a', 'error spec.constructor', /no field `constructor`/],
     ['AWX', '2.19.1', 'node_selector: {a: b, c: d}', 'error spec.node_selector', /must be a string, and is a map/],
-    ['AWX', '2.19.1', 'admin_password_secret: a_b', 'error spec.admin_password_secret', /must match/],
+    ['AWX', '2.19.1', 'admin_password_secret: a_b', 'error spec.admin_password_secret', /must be a Secret's name/],
     ['AWXBackup', '2.19.1', 'deployment_name: a\nbackup_pcv: b', 'warning spec.backup_pcv', /never reads it/],
     ['AWXBackup', '2.19.1', 'deploymentName: a', 'error spec.deploymentName', /lacks a required field/],
     ['AWXMeshIngress', '2.10.0', 'deployment_name: a', 'error kind', /added in 2\.11\.0/],

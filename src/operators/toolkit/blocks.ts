@@ -5,6 +5,7 @@ import { code } from '../../model/wording.ts';
 import { indented } from '../../yaml/format.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { blockRepairs, fits } from './block-repairs.ts';
+import { reportDates } from './dates.ts';
 import { type Draft, Linked } from './draft.ts';
 import type { Field } from './field.ts';
 import { type Reading, readYaml } from './read-yaml.ts';
@@ -80,6 +81,7 @@ function read(field: Field, shape: Shape, appended: boolean): Value | undefined 
   const { value, error }: Reading = standsAlone ? { value: meant ?? null } : readInPlace(text, shape, appended);
   if (value === null || fits(value, shape)) {
     reportDuplicates(field, alone);
+    if (alone?.documents[0]) reportDates(field, alone.documents[0]);
     return value ?? undefined;
   }
   if (field.unknown) return undefined;
