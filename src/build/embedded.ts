@@ -29,8 +29,10 @@ function wrapsResource(manifest: Manifest): boolean {
 export function withWrappedResources(build: Build, ours: ReadonlySet<string>): Build {
   const gaps = build.manifests.flatMap((manifest) => {
     const { file } = manifest.node.origin.source;
-    const reason = `it holds a resource within ${code(`${manifest.kind} ${manifest.name}`)}, which is not read`;
-    return ours.has(file) && wrapsResource(manifest) ? [{ file, reason }] : [];
+    if (!ours.has(file) || !wrapsResource(manifest)) return [];
+    return [
+      { file, reason: `it holds a resource within ${code(`${manifest.kind} ${manifest.name}`)}, which is not read` },
+    ];
   });
   return gaps.length ? { ...build, gaps: [...build.gaps, ...gaps] } : build;
 }

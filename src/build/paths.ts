@@ -24,6 +24,7 @@ export function sharedDepth(one: string, other: string): number {
 /** The tree path that `relative` means from `directory`. Undefined if it is absolute or leaves the tree. */
 export function within(directory: string, relative: string): string | undefined {
   if (relative.startsWith('/')) return undefined;
+  if (/^\w[^/]*$/.test(relative)) return childOf(directory, relative);
   const steps = directory === '.' ? [] : directory.split('/');
   for (const step of relative.split('/')) {
     if (step === '..') {

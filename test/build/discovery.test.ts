@@ -120,15 +120,18 @@ describe('files that cannot be read', () => {
     ]);
   });
 
-  test("another project's generated release is not parsed", () => {
-    const bulk = `kind: CustomResourceDefinition\n${'# filler\n'.repeat(20_000)}: [`;
-    const files = {
-      'kustomization.yaml': { resources: ['awx.yaml', 'bulk.yaml'] },
-      'awx.yaml': awx(),
-      'bulk.yaml': bulk,
-    };
-    expect(problemsOf(files)).toEqual([]);
-  });
+  test.each(['', 'apiVersion: helm.toolkit.fluxcd.io/v2\nvalues:\n  '])(
+    "another project's generated release is not parsed: %#",
+    (head) => {
+      const bulk = `${head}kind: CustomResourceDefinition\n${'# filler\n'.repeat(20_000)}: [`;
+      const files = {
+        'kustomization.yaml': { resources: ['awx.yaml', 'bulk.yaml'] },
+        'awx.yaml': awx(),
+        'bulk.yaml': bulk,
+      };
+      expect(problemsOf(files)).toEqual([]);
+    },
+  );
 
   test("a real slip is an error even beside an expression for the operator's Ansible", () => {
     const text = `${AWX_TEXT}  hostname: "{{ ansible_operator_meta.name }}.example.com"\n  replicas: 1\n   no_log: true\n`;

@@ -81,6 +81,7 @@ describe('a resource that is not built is listed as not checked', () => {
     ['x.yaml', application('a', { chart: 'platform', helm: { valuesObject: { operator: values() } } })],
     ['x.yaml', [{ tasks: [{ helm: { values: values() } }] }]],
     ['x.yaml', stored],
+    ['x.yaml', `${stringify(awx({ no_log: true }))}  replicas: #@ data.values.count\n`],
     ['values.yaml.j2', stringify(values())],
   ])('%s: %#', (file, content) => {
     expect(gapsOf({ [file]: content }).map((gap) => gap.file)).toEqual([file]);

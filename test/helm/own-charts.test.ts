@@ -3,7 +3,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { fixFiles, renderFiles, reviewFiles } from '../support/repository.ts';
-import { application, errors, found, gaps, hasHelm, ownSource, REPOSITORY, specOf } from './fixtures.ts';
+import {
+  application,
+  errors,
+  found,
+  gaps,
+  hasHelm,
+  officialSource,
+  ownSource,
+  REPOSITORY,
+  specOf,
+} from './fixtures.ts';
 
 const metadata = (name, more = '') => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n${more}`;
 const dependency = (more = '', version = '3.2.1') =>
@@ -132,6 +142,20 @@ describe.skipIf(process.platform === 'win32')('running helm', () => {
 });
 
 describe.skipIf(!hasHelm)('a chart with templates', () => {
+  it.each([
+    ['AWX:\n  enabled: true\n  spec:\n    web_replicas: {{ .Values.count }}', 'values.yaml:1'],
+    ['AWX:\n  enabled: true\n  spec:\n    web_replicas: two', 'templates/app.yaml:17'],
+    ['{{- toYaml .Values.chart | nindent 8 }}', 'values.yaml:6'],
+  ])("blames a value within an Application's values: %#", (text, place) => {
+    const files = {
+      'apps/Chart.yaml': 'apiVersion: v2\nname: apps\nversion: 1.0.0\n',
+      'apps/values.yaml':
+        'count: two\nchart:\n  AWX:\n    spec:\n      no_log: true\n      web_replicas: two\n    enabled: true\n',
+      'apps/templates/app.yaml': application(officialSource(`values: |\n${text.replace(/^/gm, '  ')}`)),
+    };
+    expect(errors(files)).toEqual([`apps/${place}`]);
+  });
+
   it('leads to AWX through Applications that only its values name', () => {
     const files = {
       'apps/Chart.yaml': 'apiVersion: v2\nname: apps\nversion: 1.0.0\n',

@@ -83,6 +83,7 @@ describe('the release', () => {
       5,
     ],
     ['kustomization.yaml', 'images:\n  - name: quay.io/ansible/awx-operator\n    newTag: 2.7.2\n', 3],
+    ['copy/Chart.yaml', 'name: awx-operator\nversion: 0.1.0\nappVersion: 2.7.2\n', 3],
     ['roles/x/defaults/main.yml', 'awx_operator_version: "2.7.2"\n', 1],
   ])('%s improves the assumption', (file, text, line) => {
     const [installation] = installationsOf({ [file]: text, 'awx.yaml': awx() });

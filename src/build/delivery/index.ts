@@ -133,7 +133,7 @@ export class Expansion {
   private mayMatter({ node, name }: Manifest): boolean {
     const { files, directories, also } = this.reach;
     const leadsOn = (text: string): boolean => {
-      const path = deployedPath(text);
+      const path = text.includes('\n') ? undefined : deployedPath(text);
       return MENTION.test(text) || (path !== undefined && (directories.has(path) || files.has(path)));
     };
     const spec = valueAt(node.value, ['spec']);

@@ -33,7 +33,7 @@ const DELIVERY = new RegExp(`apiVersion["']?: *["']?${DELIVERY_GROUP}`);
 const OTHER_OBJECT = new RegExp(`apiVersion["']?: *["']?(?!${DELIVERY_GROUP})\\w`);
 const DEPLOYED_PATHS = /\b(?:path|chart)["']?: *["']?([^\n"',}#]*[^\s"',}#])|(?<![\w$./-])[\w$./-]+\.ya?ml\b/g;
 const CLUSTER_WIDE =
-  /kubevirt\.io|kubevirt\/|kubevirt-hyperconverged|is-default-class|ansible-automation-platform-operator|(?:aap|automationcontroller)\.ansible\.com/;
+  /apiVersion["']?: *["']?(?:hco\.)?kubevirt\.io\/|is-default-class|ansible-automation-platform-operator|(?:aap|automationcontroller)\.ansible\.com/;
 const USABLE =
   /kind["']?: *["']?(?:\w*Secret|Certificate|ConfigMap|PersistentVolumeClaim|\w+Class|\w+Repository|HelmChart|OnePasswordItem)\b|Generator:|nodePort:/;
 const NAMES = /(?:\bname|secretName|nodePort)["']?: *["']?([a-z\d][\w.-]*)/g;
@@ -125,7 +125,8 @@ const BULK_CHARACTERS = 100_000;
 /** Another project's release, with its CRDs, as a tool generated it. Parsing one takes longer than a whole review. */
 export function isForeignBulk(workspace: Workspace, file: string): boolean {
   const text = workspace.source(file)?.text ?? '';
-  if (text.length < BULK_CHARACTERS || !/^kind: CustomResourceDefinition$/m.test(text)) return false;
+  if (text.length < BULK_CHARACTERS || !text.includes('kind: CustomResourceDefinition\n')) return false;
   const { ours, delivers, affectsAll } = scan(workspace, file);
-  return !ours && !delivers && !affectsAll;
+  // A "raw" chart's release holds such a bulk in its values, and leads nowhere.
+  return !ours && !affectsAll && !(delivers && /^kind: (?:Kustomization|Application)/m.test(text));
 }

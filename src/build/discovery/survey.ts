@@ -2,7 +2,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
 import { append } from '../nearest.ts';
 import { childOf, directoriesAbove, directoryOf } from '../paths.ts';
-import { homeNames } from './home.ts';
+import { homeNames, type NamedSource } from './home.ts';
 import { isCandidate, type Scan, scan } from './scan.ts';
 
 const TEMPLATES = /(?:^|\/)templates\/.*/;
@@ -25,6 +25,7 @@ export class Survey {
   readonly unscanned: string[] = [];
   private readonly listers = new Map<string, string[]>();
   private readonly deployers = new Map<string, string[]>();
+  private readonly home: ReadonlySet<string>;
   private definers: Map<string, string[]> | undefined;
 
   constructor(
@@ -35,12 +36,15 @@ export class Survey {
     for (const path of workspace.tree.paths)
       if (!excludes(path)) (isCandidate(path) ? files : this.unscanned).push(path);
     workspace.preload(files);
+    const sources: NamedSource[] = [];
     for (const file of files) {
       const found = scan(workspace, file);
       this.scans.set(file, found);
       const edges = isKustomizationFile(file) ? this.listers : this.deployers;
       for (const path of found.leadsTo) append(edges, path, file);
+      for (const source of found.sources) sources.push(source);
     }
+    this.home = homeNames(workspace, sources);
   }
 
   where(test: (scan: Scan) => boolean): string[] {
@@ -104,7 +108,6 @@ export class Survey {
         );
       }
     }
-    const sources = [...this.scans.values()].flatMap((found) => found.sources);
-    return { files, directories, also, home: homeNames(this.workspace, sources) };
+    return { files, directories, also, home: this.home };
   }
 }

@@ -2,6 +2,7 @@ import { below, type Node, nodeAt, type Ref, scalarNode, withNode } from '../../
 import { code } from '../../model/wording.ts';
 import { isClusterScoped } from '../kinds.ts';
 import { rewritten } from '../manifests.ts';
+import { append } from '../nearest.ts';
 import { mapScalars, textIn } from '../nodes.ts';
 import { fieldAt, splitFieldPath } from './field-paths.ts';
 import { fieldSpecsFor, updateFields } from './field-specs.ts';
@@ -13,9 +14,10 @@ import { sameIdentity, selector } from './select.ts';
 export function followRenames(layer: Layer): void {
   const renamed = new Map<string, Resource[]>();
   for (const resource of layer.resources) {
+    // An operator's Deployment has always been renamed, and nothing that matters refers to it.
+    if (resource.install || resource.earlier.every(({ name }) => name === resource.name)) continue;
     for (const name of new Set(resource.earlier.map((identity) => identity.name))) {
-      const key = `${resource.kind} ${name}`;
-      if (name !== resource.name) renamed.set(key, [...(renamed.get(key) ?? []), resource]);
+      if (name !== resource.name) append(renamed, `${resource.kind} ${name}`, resource);
     }
   }
   if (!renamed.size) return;

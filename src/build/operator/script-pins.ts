@@ -22,6 +22,8 @@ function leads(operator: Operator, text: string): string[] {
     `\\bversion${ASSIGNED}(?=.*\\n(?:.*\\n){0,2}[ \\t]*(?:export )?chart(?:_ref|_name)?${ASSIGNED}(?:[\\w-]+/)?${project}\\b)`,
     `${operator}[\\w-]{0,10}operator[_-](?:chart_)?(?:version|tag|ref|release)${ASSIGNED}`,
   ];
+  // A copy of the chart, whose Deployment may be missing or may not render.
+  if (text.includes(`name: ${project}\n`)) named.push(`\\bappVersion${ASSIGNED}`);
   const implied = [
     `\\boperator[_-](?:version|tag|ref)${ASSIGNED}`,
     `git (?:checkout (?:tags/)?|clone[^\\n]{0,200}? (?:-b|--branch)[ =])["']?`,

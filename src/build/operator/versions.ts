@@ -12,6 +12,7 @@ const NUMBERED = /^v?(\d+\.\d+\.\d+)(?:[-+_.].*)?$/;
 /** The known release that stands for a tag, ref or commit. */
 export function knownVersion(operator: Operator, written: string): KnownVersion {
   const releases = RELEASES[operator];
+  if (releases.includes(written)) return { release: written, match: 'exact' };
   const text = written.replace(/^(?:refs\/)?(?:tags|heads)\//, '');
   const bare = text.replace(/^v(?=\d)/, '');
   if (releases.includes(bare)) return { release: bare, match: 'exact' };

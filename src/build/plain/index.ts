@@ -32,7 +32,8 @@ export function buildLooseFile(workspace: Workspace, file: string): Output {
   const showsResource =
     (RESOURCE_TEXT.test(text) && /(?:awx|eda)\.ansible\.com\//.test(text) && /\bspec\b/.test(text)) ||
     VALUES_TEXT.test(text);
-  if (!mayHoldManifests(file)) {
+  // To YAML, ytt's directives are comments, and the values that they supply are empty.
+  if (!mayHoldManifests(file) || /(?:^|: +)#@ /m.test(stored)) {
     return showsResource
       ? notChecked(file, 'it is a template or a program that produces a resource, and is not run')
       : NOTHING;

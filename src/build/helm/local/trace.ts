@@ -10,8 +10,9 @@ import {
 } from '../../../model/node.ts';
 import { isList, isMap, type Path, type Value } from '../../../model/value.ts';
 import { parseEmbedded } from '../../../yaml/parse.ts';
+import { embeddedSource, inFile } from '../../../yaml/source.ts';
 import { baseName } from '../../paths.ts';
-import { outlineTemplate, type TemplateOutline } from '../template-text.ts';
+import { mapText, outlineTemplate, type TemplateOutline } from '../template-text.ts';
 import type { Scope } from './scopes.ts';
 
 /** One place in the values. */
@@ -143,7 +144,22 @@ export class Tracer {
     return inner && this.candidateFor(inner, path, place);
   }
 
+  /** An Application's `helm.values` is text. It is traced as the map that it holds, which Helm values may also be. */
+  private heldValues(output: Node, path: Path, place: Place): Node | undefined {
+    if (output.type !== 'scalar' || path.at(-1) !== 'values' || path.at(-2) !== 'helm') return undefined;
+    const { documents, duplicates } = parseEmbedded(output, 'kubectl');
+    const [values] = documents;
+    if (values?.type !== 'map' || documents.length > 1 || duplicates.length) return undefined;
+    const { value: text, origin } = place.outline ?? {};
+    const written =
+      origin && outlineTemplate(embeddedSource(String(text ?? ''), origin), (action) => action).documents[0];
+    const outline = written && mapText(written, scalarNode, inFile);
+    return this.visit(values, path, { ...place, outline }).node;
+  }
+
   private visit(output: Node, path: Path, place: Place): { node: Node; key?: Origin } {
+    const held = this.heldValues(output, path, place);
+    if (held) return { node: held };
     const { outline, origin } = place;
     const isSpelledOut = outline?.type === output.type && (output.type !== 'scalar' || outline.value === output.value);
     const candidate = isSpelledOut
