@@ -1,3 +1,4 @@
+import { isPartial } from '../build/kustomize/unknown.ts';
 import type { Installation } from '../model/installation.ts';
 import type { Ref } from '../model/node.ts';
 import { hasTemplateMarks, holdsPlaceholder, isPlaceholder } from '../model/placeholder.ts';
@@ -18,6 +19,9 @@ function isUnknown(ref: Ref, { build }: Installation): boolean {
  */
 export function standingOf({ at, restsOn }: Problem, installation: Installation): 'void' | 'doubtful' | 'certain' {
   if (isUnknown(at, installation)) return String(resolve(at).node.value).trim().includes('\n') ? 'doubtful' : 'void';
+  const isAbsent = (ref: Ref): boolean => ref.root === installation.resource.node && resolve(ref).missing.length > 0;
+  // A patch or values that the repository does not show may supply what is absent.
+  if (isPartial(installation.resource) && [at, ...(restsOn ?? [])].some(isAbsent)) return 'doubtful';
   const involves = (ref: Ref): boolean => {
     const { node, missing } = resolve(ref);
     return isUnknown(ref, installation) || (!missing.length && !ref.key && holdsPlaceholder(node.value));

@@ -111,8 +111,26 @@ describe('against a base', () => {
 });
 
 describe('what is uncertain does not block', () => {
-  test.each(['${COUNT}', '"{{ count }}"', '{{ count }}', '[count]', '<path:a#b>'])('the placeholder %s', (value) => {
+  test.each([
+    '${COUNT}',
+    '"{{ count }}"',
+    '{{ count }}',
+    '[count]',
+    '<path:a#b>',
+    '__COUNT__',
+    '$(COUNT)',
+    '"#{COUNT}#"',
+    '${{ env.COUNT }}',
+    '((count))',
+  ])('the placeholder %s', (value) => {
     expect(reviewFiles(site(`web_replicas: ${value}`)).findings).toEqual([]);
+  });
+
+  test('nor a required field that a git-ignored patch may supply', () => {
+    const files = exampleFiles({ kind: 'EDA', spec: 'admin_user: admin', files: { '.gitignore': 'local.yaml\n' } });
+    expect(reviewFiles(files).blocks).toBe(true);
+    files['kustomization.yaml'] += 'patches:\n  - path: local.yaml\n';
+    expect(reviewFiles(files).blocks).toBe(false);
   });
 
   test('nor a name with a placeholder in it', () => {
