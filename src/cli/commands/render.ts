@@ -1,15 +1,35 @@
 import { once } from 'node:events';
+import { stringAt, type ValueMap } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { type RenderedInstallation, renderAll } from '../../review/rendered.ts';
 import { formatBlock, indented } from '../../yaml/format.ts';
 import type { Command } from '../arguments.ts';
 import { openProject } from '../project.ts';
 
+/** Writing YAML costs more than rendering, and an object's top-level parts mostly equal those of the last overlay's. */
+function yamlWriter(): (resource: ValueMap) => string {
+  const last = new Map<string, { json: string; yaml: string }>();
+  return (resource) =>
+    Object.entries(resource)
+      .map(([key, part]) => {
+        const [place, json] = [
+          `${resource.kind} ${stringAt(resource, ['metadata', 'name'])} ${key}`,
+          JSON.stringify(part),
+        ];
+        const known = last.get(place);
+        const yaml = known?.json === json ? known.yaml : formatBlock({ [key]: part });
+        last.set(place, { json, yaml });
+        return yaml;
+      })
+      .join('');
+}
+
 function* asYaml(installations: Iterable<RenderedInstallation>): Iterable<string> {
+  const write = yamlWriter();
   for (const { kind, name, namespace, operatorVersion, resources } of installations) {
     const label = code(`${namespace ? `${namespace}/` : ''}${name}`);
     yield `# ${kind} ${label}, operator ${operatorVersion}${resources.length ? '' : ': not rendered'}\n`;
-    yield resources.map((resource) => `---\n${formatBlock(resource)}`).join('');
+    yield resources.map((resource) => `---\n${write(resource)}`).join('');
   }
 }
 
