@@ -11,7 +11,7 @@ import { releaseRef, upgradeFixes } from '../rules/facts/upgrade.ts';
 import { bindingsAt } from './bindings.ts';
 import { exampleOf, type Host } from './examples.ts';
 import { Expressions } from './expressions.ts';
-import { expandPath, parsePath } from './paths.ts';
+import { expandPath, parsePath, stemOf } from './paths.ts';
 
 /** A policy either judges an installation, or says why it could not. */
 export interface Outcome {
@@ -75,6 +75,7 @@ export function declarativeRule(definition: PolicyDefinition, host: Host): Decla
   const { id, severity, link, when, message, onlyIfSet } = definition;
   const expressions = new Expressions();
   const patterns = lazy(() => [definition.path].flat().map((text) => parsePath(text) ?? []));
+  const stems = lazy(() => patterns().map(stemOf));
   // The fields that the condition reads. If one holds a placeholder, the conclusion is not certain.
   const fieldsRead = lazy(() =>
     Array.from(when?.matchAll(/(?<![\w.])spec\.\??(\w+)/g) ?? [], ([, field = '']) => field),
@@ -93,6 +94,11 @@ export function declarativeRule(definition: PolicyDefinition, host: Host): Decla
         ? at.path.filter((step) => typeof step === 'string').join('.')
         : undefined;
     return [{ at: blamed, variant, restsOn, message: expressions.message(message, bindings), fixes }];
+  };
+
+  const mayBeSet = (resource: ValueMap): boolean => {
+    for (const stem of stems()) if (valueAt(resource, stem) !== undefined) return true;
+    return false;
   };
 
   const outcomes = new WeakMap<Subject, Outcome>();
@@ -114,6 +120,8 @@ export function declarativeRule(definition: PolicyDefinition, host: Host): Decla
     return problems.length ? { problems } : NOTHING;
   };
   const outcome = (subject: Subject): Outcome => {
+    // Most policies are about a field that the resource does not have, which is the quickest thing to tell.
+    if (onlyIfSet && !mayBeSet(subject.installation.resource.node.value)) return NOTHING;
     if (!appliesTo(definition, subject)) return NOTHING;
     const result = outcomes.get(subject) ?? evaluate(subject);
     outcomes.set(subject, result);

@@ -69,7 +69,10 @@ export function policyFailed(policies: readonly DeclarativeRule[]): Rule {
       'An expression read a key that is absent, mixed types, or used up its steps. That is never taken for a pass. Guard optional fields with `has(spec.x)` or `spec.?x.orValue(default)`.',
     bad: [{ spec: '', files: withPolicy('spec.web_replicas < 2') }],
     good: [{ spec: '', files: withPolicy('spec.?web_replicas.orValue(1) < 2') }],
-    check: (subject) => policies.flatMap((rule) => failuresOf(rule, subject)),
+    check: (subject) =>
+      policies
+        .filter((rule) => !subject.rendering || rule.outcome(subject).failure)
+        .flatMap((rule) => failuresOf(rule, subject)),
   };
 }
 

@@ -27,3 +27,9 @@ export function expandPath(pattern: PathPattern, root: Value): Path[] {
     [[]],
   );
 }
+
+/** The steps before the first `[*]`, with which every path of the pattern starts. */
+export function stemOf(pattern: PathPattern): Path {
+  const end = pattern.indexOf(EACH);
+  return pattern.slice(0, end < 0 ? undefined : end).filter((step) => step !== EACH);
+}

@@ -1,10 +1,9 @@
 import type { Cluster } from '../../model/cluster.ts';
-import type { Installation } from '../../model/installation.ts';
 import type { Subject } from '../../model/rule.ts';
 import { type Path, stringAt, type Value } from '../../model/value.ts';
 import { databaseField, databaseOf } from './database.ts';
 import { manifestsBeside } from './estate.ts';
-import { runs, written, writtenText } from './spec.ts';
+import { remembered, runs, written, writtenText } from './spec.ts';
 
 /** A volume that the operator claims, and the fields that shape it. */
 export interface Claim {
@@ -18,7 +17,7 @@ export interface Claim {
 }
 
 /** Worked out from the spec, so that releases and kinds which are not rendered have them too. */
-export function claimsOf(installation: Installation): Claim[] {
+export const claimsOf = remembered((installation): readonly Claim[] => {
   const claim = (
     purpose: Claim['purpose'],
     classField: Path,
@@ -58,7 +57,7 @@ export function claimsOf(installation: Installation): Claim[] {
     claims.push(claim('backup', ['backup_storage_class'], ['backup_storage_requirements'], '5Gi'));
   }
   return claims;
-}
+});
 
 /** The class that each platform gives a claim which names none. */
 const DEFAULT_CLASSES: ReadonlyMap<string, string> = new Map([

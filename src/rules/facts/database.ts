@@ -1,7 +1,7 @@
 import type { Installation } from '../../model/installation.ts';
 import type { Path } from '../../model/value.ts';
 import { type SecretInUse, secretFor, secretValue } from './secrets.ts';
-import { runs } from './spec.ts';
+import { remembered, runs } from './spec.ts';
 
 export const CONNECTION_KEYS = ['host', 'port', 'database', 'username', 'password'];
 
@@ -26,12 +26,12 @@ function isManaged(secret: SecretInUse): boolean | undefined {
   return secret.known?.complete && !secret.known.keys.has('type') ? false : undefined;
 }
 
-export function databaseOf(installation: Installation): Database {
+export const databaseOf = remembered((installation): Database => {
   const secret = secretFor(installation, 'database');
   const major = majorOf(installation);
   const service = `${installation.resource.name}-postgres${major > 12 ? `-${major}` : ''}`;
   return { secret, managed: isManaged(secret), major, service };
-}
+});
 
 /** Whether going from one to the other copies the managed database to a newer PostgreSQL, on a new volume. */
 export function migratesPostgres(before: Installation, after: Installation): boolean {

@@ -36,6 +36,8 @@ const manifestsByDeployment = indexBy<Manifest>(({ builds }) =>
 
 /** The objects of a kind that are applied together with an installation. */
 export function manifestsBeside(estate: Estate, { build }: Installation, kind: string): readonly Manifest[] {
+  // Most repositories have no object of the kind at all.
+  if (!manifestsOfKind(estate, kind).length) return [];
   return manifestsByDeployment(estate, `${deploymentOf(build)} ${kind}`);
 }
 

@@ -4,7 +4,7 @@ import { hasTemplateMarks } from '../../model/placeholder.ts';
 import type { Subject } from '../../model/rule.ts';
 import { isList, isMap, listAt, mapAt, type Path, stringAt, type Value } from '../../model/value.ts';
 import { secretFor } from './secrets.ts';
-import { isApplication, metadataRef } from './spec.ts';
+import { isApplication, metadataRef, remembered } from './spec.ts';
 import { sourceOf, workloadsOf } from './workloads.ts';
 
 export interface Reference {
@@ -16,24 +16,29 @@ export interface Reference {
 }
 
 function kindNamedBy(field: string): string | undefined {
-  if (/_secrets?$/.test(field)) return 'Secret';
+  if (field.endsWith('_secret') || field.endsWith('_secrets')) return 'Secret';
   return /(?:projects_existing_claim|backup_pvc|pvc_claim)$/.test(field) ? 'PersistentVolumeClaim' : undefined;
 }
 
 /** The objects that fields of the spec name. */
-export function namedInSpec({ resource }: Installation): Reference[] {
+export const namedInSpec = remembered(({ resource }): readonly Reference[] => {
   const found: Reference[] = [];
-  const visit = (value: Value | undefined, path: Path, field: string): void => {
-    if (isList(value)) for (const [index, item] of value.entries()) visit(item, [...path, index], field);
-    else if (isMap(value) && path.length < 4) for (const key in value) visit(value[key], [...path, key], key);
+  // One path serves the whole walk, as few fields name anything.
+  const path: (string | number)[] = [];
+  const visit = (value: Value | undefined, step: string | number, field: string): void => {
+    path.push(step);
+    if (isList(value)) for (let index = 0; index < value.length; index++) visit(value[index], index, field);
+    else if (isMap(value) && path.length < 4) for (const key in value) visit(value[key], key, key);
     else if (typeof value === 'string' && value) {
       const kind = kindNamedBy(field);
-      if (kind && !hasTemplateMarks(value)) found.push({ kind, name: value, at: { root: resource.node, path } });
+      if (kind && !hasTemplateMarks(value))
+        found.push({ kind, name: value, at: { root: resource.node, path: [...path] } });
     }
+    path.pop();
   };
-  visit(mapAt(resource.node.value, ['spec']), ['spec'], '');
+  visit(mapAt(resource.node.value, ['spec']), 'spec', '');
   return found;
-}
+});
 
 const SOURCES: readonly (readonly [string, Path])[] = [
   ['Secret', ['secret', 'secretName']],

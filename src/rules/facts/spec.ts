@@ -2,13 +2,23 @@ import type { Installation } from '../../model/installation.ts';
 import type { Ref } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { Fix } from '../../model/problem.ts';
-import { inRange, type ReleaseRange } from '../../model/releases.ts';
+import { compareReleases, inRange, type ReleaseRange } from '../../model/releases.ts';
 import type { Evaluation } from '../../model/rule.ts';
-import { type Path, startsWith, type Value, valueAt } from '../../model/value.ts';
+import { isMap, type Path, startsWith, type Value, valueAt } from '../../model/value.ts';
 
 /** An AWX or EDA itself, and not a backup, a restore or a mesh ingress. */
 export function isApplication({ resource }: Installation): boolean {
   return resource.kind === 'AWX' || resource.kind === 'EDA';
+}
+
+/** Several rules ask for the same fact, so it is worked out once for each installation. */
+export function remembered<T extends object>(derive: (installation: Installation) => T): typeof derive {
+  const known = new WeakMap<Installation, T>();
+  return (installation) => {
+    const fact = known.get(installation) ?? derive(installation);
+    known.set(installation, fact);
+    return fact;
+  };
 }
 
 export function runs(
@@ -19,9 +29,13 @@ export function runs(
   return operator === name && inRange(release.version, range);
 }
 
-/** A field's path in the resource. Before 0.10.0 every field of an AWX had a prefix. */
-function pathOf(installation: Installation, [field, ...rest]: Path): Path {
-  return ['spec', runs(installation, 'awx', { before: '0.10.0' }) ? `tower_${field}` : (field ?? ''), ...rest];
+/** Before 0.10.0 every field of an AWX had a prefix. */
+function keyOf({ operator, release }: Installation, field: Path[number] = ''): Path[number] {
+  return operator === 'awx' && compareReleases(release.version, '0.10.0') < 0 ? `tower_${field}` : field;
+}
+
+function pathOf(installation: Installation, path: Path): Path {
+  return ['spec', keyOf(installation, path[0]), ...path.slice(1)];
 }
 
 export function specRef(installation: Installation, ...path: Path): Ref {
@@ -30,7 +44,9 @@ export function specRef(installation: Installation, ...path: Path): Ref {
 
 /** A field as the repository writes it, without the CRD's defaults. */
 export function written(installation: Installation, ...path: Path): Value | undefined {
-  return valueAt(installation.resource.node.value, pathOf(installation, path)) ?? undefined;
+  const { spec } = installation.resource.node.value;
+  const value = isMap(spec) ? spec[keyOf(installation, path[0])] : undefined;
+  return (value !== undefined && path.length > 1 ? valueAt(value, path.slice(1)) : value) ?? undefined;
 }
 
 export function writtenText(installation: Installation, ...path: Path): string | undefined {

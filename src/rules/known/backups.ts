@@ -5,7 +5,7 @@ import { didYouMean } from '../../model/spelling.ts';
 import { isList, type Path, stringAt } from '../../model/value.ts';
 import { code, listed } from '../../model/wording.ts';
 import { databaseOf } from '../facts/database.ts';
-import { inSameNamespace, installationsBeside, installationsNear } from '../facts/estate.ts';
+import { inSameNamespace, installationsBeside, installationsNear, manifestsOfKind } from '../facts/estate.ts';
 import { resourceFile, secretFile, withDatabase } from '../facts/examples.ts';
 import { nodesFor } from '../facts/scheduling.ts';
 import { secretKeyRef, secretValue } from '../facts/secrets.ts';
@@ -80,6 +80,7 @@ function missingForBackup(application: Installation): Problem[] {
 
 /** The installations with a backup, seen from either side, as a change may touch only one of the two. */
 export function backedUp({ installation, estate }: Subject): readonly Installation[] {
+  if (!manifestsOfKind(estate, `${applicationKind(installation)}Backup`).length) return [];
   if (isApplication(installation)) return backupsOf(estate, installation).length ? [installation] : [];
   if (!installation.resource.kind.endsWith('Backup')) return [];
   return installationsNear(estate, installation, applicationKind(installation)).filter(

@@ -1,4 +1,5 @@
 import type { Rule } from '../../model/rule.ts';
+import { ingressMissesService } from './annotations.ts';
 import {
   backupMissesDatabase,
   backupNeedsSecret,
@@ -16,7 +17,7 @@ import { passwordBreaksShell } from './passwords.ts';
 import { referenceMisses } from './references.ts';
 import { notASecretName } from './secret-names.ts';
 import { wrongSecretType } from './secret-types.ts';
-import { urlWithoutScheme } from './urls.ts';
+import { settingNeedsList, urlWithoutScheme } from './settings.ts';
 import { claimCannotBind, postgresVolumePermissions } from './volumes.ts';
 
 /** Failures known from the operators' trackers and source that need more than one resource's fields to see. */
@@ -31,6 +32,8 @@ export const KNOWN_RULES: readonly Rule[] = [
   wrongSecretType,
   passwordBreaksShell,
   urlWithoutScheme,
+  settingNeedsList,
+  ingressMissesService,
   databaseHostMismatch,
   databaseSecretUnused,
   databaseSecretInvalid,

@@ -9,6 +9,7 @@ import { releaseRef, upgradeFixes } from '../facts/upgrade.ts';
 
 /** What the fault stops, and the first release that is free of it. */
 function exposure({ installation, before }: Subject): { stops: string; fixedIn?: string } | undefined {
+  if (runs(installation, 'awx', { since: '2.13.0' })) return undefined;
   if (isApplication(installation)) {
     if (runs(installation, 'eda', { before: '1.0.2' })) return { stops: 'Redis is never deployed', fixedIn: '1.0.2' };
     if (runs(installation, 'awx', { since: '0.27.0', before: '2.11.0' }))

@@ -34,6 +34,7 @@ function overrideImage(install: OperatorInstall, name: string, keys: ValueMap): 
 function mismatchOf(installation: Installation, install: OperatorInstall): Problem[] {
   const { crds, image, operator } = install;
   if (!crds || install.via !== 'kustomize' || !install.deployment || isPlaceholder(image?.text)) return [];
+  if (image?.text === crds.text) return [];
   const isRelease = (text: string): boolean => RELEASES[operator].includes(text);
   const at = image?.at ?? crds.at;
   const fixes = (): Fix[] => {

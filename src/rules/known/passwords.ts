@@ -62,7 +62,7 @@ function databasePassword(installation: Installation): SecretKey | undefined {
 }
 
 function installerProblems({ installation, before }: Subject): Problem[] {
-  if (!installation.secrets.size || !isApplication(installation)) return [];
+  if (!isApplication(installation)) return [];
   const quoting = adminQuoting(installation);
   const registry = passwordIn(installation, 'ee_pull_credentials_secret');
   const imported = runs(installation, 'awx', { before: '2.5.2' })
@@ -83,6 +83,7 @@ function installerProblems({ installation, before }: Subject): Problem[] {
 }
 
 function check(subject: Subject): Problem[] {
+  if (isApplication(subject.installation) && !subject.installation.secrets.size) return [];
   const dumps = backedUp(subject).flatMap((application) =>
     judge(databasePassword(application), quotedSince(application, '0.19.0'), 'dumps the database', 'the backup fails'),
   );

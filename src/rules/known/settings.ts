@@ -1,18 +1,23 @@
 import type { Installation } from '../../model/installation.ts';
 import type { Rule } from '../../model/rule.ts';
 import { isList, type Path, stringAt } from '../../model/value.ts';
-import { specRef, written } from '../facts/spec.ts';
+import { setting, specRef, written, writtenText } from '../facts/spec.ts';
 
 const URL_SETTINGS: ReadonlySet<unknown> = new Set(['TOWER_URL_BASE', 'CSRF_TRUSTED_ORIGINS']);
 /** A host name that starts the value, or a string within it. */
 const BARE_HOST = /(?:^|["'])[\w*-]+(?:\.[\w-]+)*(?::\d+)?\/?(?:["']|$)/;
 
+/** Where `extra_settings` gives a value to one of these. */
+function valuesOf(installation: Installation, settings: ReadonlySet<unknown>): Path[] {
+  const items = written(installation, 'extra_settings');
+  return (isList(items) ? items : []).flatMap((item, index) =>
+    settings.has(stringAt(item, ['setting'])) ? [['extra_settings', index, 'value']] : [],
+  );
+}
+
 function urlFields(installation: Installation): Path[] {
   if (installation.resource.kind === 'EDA') return [['automation_server_url'], ['public_base_url']];
-  const settings = written(installation, 'extra_settings');
-  return (isList(settings) ? settings : []).flatMap((item, index) =>
-    URL_SETTINGS.has(stringAt(item, ['setting'])) ? [['extra_settings', index, 'value']] : [],
-  );
+  return valuesOf(installation, URL_SETTINGS);
 }
 
 export const urlWithoutScheme: Rule = {
@@ -43,4 +48,34 @@ export const urlWithoutScheme: Rule = {
         message:
           'This must be a URL with a scheme. A bare host name is accepted here, but fails when it is used. Start it with `https://` or `http://`.',
       })),
+};
+
+const LIST_SETTINGS: ReadonlySet<unknown> = new Set([
+  'CSRF_TRUSTED_ORIGINS',
+  'REMOTE_HOST_HEADERS',
+  'PROXY_IP_ALLOWED_LIST',
+  'AWX_ISOLATION_SHOW_PATHS',
+]);
+const ONE_STRING = /^(?:'[^']+'|"[^"]+")$/;
+
+const headers = (value: string): Rule['bad'][number] => ({
+  spec: `extra_settings:\n  - setting: REMOTE_HOST_HEADERS\n    value: "${value}"`,
+});
+
+export const settingNeedsList: Rule = {
+  id: 'setting-needs-list',
+  severity: 'warning',
+  summary: 'A setting that AWX reads as a list is given one text.',
+  explanation: 'Python accepts the text, and what goes through the list then sees one character at a time.',
+  bad: [headers("'HTTP_X_FORWARDED_FOR'")],
+  good: [headers("['HTTP_X_FORWARDED_FOR']")],
+  check: ({ installation }) =>
+    valuesOf(installation, LIST_SETTINGS).flatMap((path) => {
+      const value = writtenText(installation, ...path)?.trim() ?? '';
+      if (!ONE_STRING.test(value)) return [];
+      const at = specRef(installation, ...path);
+      const message =
+        'This setting takes a list, and one text in its place matches nothing. Put it between `[` and `]`.';
+      return [{ at, message, fixes: value.includes(',') ? undefined : setting('Make it a list', at, `[${value}]`) }];
+    }),
 };
