@@ -104,6 +104,9 @@ function parsedAt(at: Ref): Value | undefined {
   return parsed && parsed.type !== 'scalar' ? parsed.value : undefined;
 }
 
+/** More than this is no list that someone typed on one line. */
+const MAX_WORDS = 100;
+
 function wordsOf(text: string, field: string): (string | undefined)[] {
   if (field === 'extra_settings') return text.split(/\n+/);
   if (field === 'postgres_extra_args' && !/["'\\]/.test(text)) return text.split(/\s+/);
@@ -118,7 +121,9 @@ function listMeant(value: Value, schema: Schema, at: Ref, field: string): Value 
   else if (isMap(value) && propertyOf(items, 'setting') && !('value' in value)) {
     meant = Object.entries(value).map(([setting, item]) => ({ setting, value: item }));
   } else if (typeof value === 'string' && /[\s,]/.test(value.trim())) {
-    meant = wordsOf(value.trim(), field).map((word) => word && valueMeant(word, items, at, field));
+    const words = wordsOf(value.trim(), field);
+    if (words.length > MAX_WORDS) return undefined;
+    meant = words.map((word) => word && valueMeant(word, items, at, field));
   } else meant = [valueMeant(value, items, at, field)];
   return meant.includes(undefined) ? undefined : (meant as Value[]);
 }

@@ -6,6 +6,9 @@ import { isList, isMap, type Value, type ValueMap } from '../model/value.ts';
 import { resolve } from '../yaml/resolve.ts';
 import { type Shape, spelledText } from './yaml-text.ts';
 
+/** Each faulty item looks through its whole list, so a longer one would take quadratic time. */
+const MAX_JOINED_LIST = 200;
+
 /** The pairs in a map, in `key=value` text or in a list of either, with scalars as they are spelled. */
 function pairsIn(value: Value, at: Ref): ValueMap | undefined {
   if (typeof value === 'string') return repairPairs(value.replace(/^export /gm, ''))[0];
@@ -49,7 +52,8 @@ export function reshaped(value: Value, at: Ref, shape: Shape): Value | undefined
 export function splitItem(at: Ref): { readonly second: Ref; readonly whole: ValueMap; readonly fix: Fix } | undefined {
   const index = at.path.at(-1);
   const list = resolve(at).trail.at(-2)?.value;
-  if (typeof index !== 'number' || !isList(list) || !list.every(isMap)) return undefined;
+  if (typeof index !== 'number' || !isList(list) || list.length > MAX_JOINED_LIST || !list.every(isMap))
+    return undefined;
   let [start, end] = [0, 0];
   let whole: ValueMap = {};
   for (const item of list) {

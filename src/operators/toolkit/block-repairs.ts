@@ -12,6 +12,9 @@ type Candidate = readonly [string, string | undefined];
 /** A key in the middle of a line that is surely one: it has a prefix, as annotations do, or is a variable's. */
 const RUN_ON_KEY = /(?<=\S)(?:,? |\\n)(?=(?:[\w.-]+\/[\w.-]+|value|- name): )/g;
 
+/** Some repairs look back from each place in the text, which a long one would make slow. */
+const MAX_REPAIRED_LENGTH = 10_000;
+
 export const fits = (value: Value | undefined, shape: Shape): boolean =>
   shape === 'map' ? isMap(value) : isList(value);
 
@@ -68,7 +71,7 @@ function repunctuated(text: string): string {
 /** Rewrites of a text that does not fit where it is pasted, most likely first. `spelled` is its source. */
 export function blockRepairs(field: Field, spelled: string, shape: Shape): Fix[] {
   const text = field.node?.value;
-  if (typeof text !== 'string') return [];
+  if (typeof text !== 'string' || text.length > MAX_REPAIRED_LENGTH) return [];
   if (/^\s*(?:\[\s*\]|\{\s*\})\s*$/.test(text)) return [fix('Remove the empty field', { op: 'remove', at: field.ref })];
   const lines = unfolded(spelled) ?? text.replace(RUN_ON_KEY, '\n');
   const spaced = lines.replaceAll('\t', '  ');

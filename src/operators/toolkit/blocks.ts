@@ -39,7 +39,11 @@ function readInPlace(text: string, shape: Shape, appended: boolean): Reading {
 function reportUnfit(field: Field, shape: Shape, at: Ref, cause: string, appended: boolean): void {
   const { run, node } = field;
   const style = node?.origin.source.text.charAt(node.origin.start);
-  const folds = style !== '|' && /\S\n\s*\S.*\n\s*\S|^[^>].*\n\s*\S/.test(spelling(field));
+  const folds =
+    style !== '|' &&
+    spelling(field)
+      .split('\n')
+      .filter((line) => line.trim()).length > (style === '>' ? 2 : 1);
   const advice = folds
     ? 'YAML joins the lines of this value into one, so start it with `|` to keep them apart.'
     : `Write ${EXPECTED[shape]}.`;

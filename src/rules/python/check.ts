@@ -38,7 +38,7 @@ function syntaxProblem(statement: PythonStatement, fault: string, lead: string):
   const name = nameRef(statement);
   if (name && analyse(`${before}None`).fault) {
     const value = before
-      .replace(/[\s:=]+$/, '')
+      .replace(/(?<![\s:=])[\s:=]+$/, '')
       .replace(/[\s-]+/g, '_')
       .toUpperCase();
     return {

@@ -60,7 +60,11 @@ function wrappedInRaw({ ref, peek }: Field): Fix[] {
   const raw = (part: string): string => `{% raw %}${part}{% endraw %}`;
   const isForAnsible = (part: string): boolean => /ansible_operator_meta|\{%-?\s*raw/.test(part);
   // A closing tag swallows the line break after it, so it may not end a line in the middle of the text.
-  const byLine = text.replace(/\{\{.*\}\}(?=.)/g, (part) => (isForAnsible(part) ? part : raw(part)));
+  const byLine = text.replace(/\{\{.*/g, (rest) => {
+    const end = rest.lastIndexOf('}}', rest.length - 3) + 2;
+    const part = rest.slice(0, end);
+    return end < 4 || isForAnsible(part) ? rest : raw(part) + rest.slice(end);
+  });
   const whole = isForAnsible(text) ? text : raw(text.trimEnd()) + text.slice(text.trimEnd().length);
   return [byLine, whole]
     .filter((value) => value !== text)
