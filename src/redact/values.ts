@@ -27,7 +27,7 @@ function holdsConfidential(node: Node): boolean {
   );
 }
 
-export function isCredential(ref: Ref): boolean {
+function isCredential(ref: Ref): boolean {
   const [section, key] = ref.path;
   const inSecret = valueAt(ref.root.value, ['kind']) === 'Secret' && (section === 'data' || section === 'stringData');
   if (inSecret) return key !== undefined && !isSecretKeyPublic(key);

@@ -12,7 +12,7 @@ import { settingsOf, WEBHOOK_PATH } from '../../src/app/settings.ts';
 export { awx, SITE, until };
 export const CLEAN = { 'awx.yaml': awx('web_replicas: 3') };
 export const BROKEN = { 'awx.yaml': awx('web_replicas: "2"') };
-export const WORKER = new URL('../../dist/worker.js', import.meta.url);
+const WORKER = new URL('../../dist/worker.js', import.meta.url);
 
 /** Makes a route fail, and counts how often it has. */
 export function fail(github, route, fault, times = Number.POSITIVE_INFINITY) {
