@@ -27,7 +27,6 @@ export async function until<T>(what: string, probe: () => T | Promise<T>, limitM
 
 export class Child {
   output = '';
-  readonly pid: number | undefined;
   /** The exit status, or null after a signal. */
   readonly ended: Promise<number | null>;
   private readonly child: ChildProcess;
@@ -41,7 +40,6 @@ export class Child {
     }
     alive.add(child);
     this.child = child;
-    this.pid = child.pid;
     this.ended = once(child, 'close').then(([status]) => {
       alive.delete(child);
       return status;

@@ -121,6 +121,15 @@ function withOperations(layer: Layer, resource: Resource, operations: readonly N
   return shapedBy(rewritten(resource, resource.install ? node : (rewrittenFromJson(node) as MapNode)), [file]);
 }
 
+/** Kustomize skips a patch whose target matches nothing. That is a slip if it aims at a kind of ours that is here. */
+function warnIfUnmatched(layer: Layer, target: Ref): void {
+  const kind = textIn(target, 'kind')?.toLowerCase();
+  const meant = layer.resources.find((each) => each.kind.toLowerCase() === kind && operatorFor(each));
+  if (!meant || holdsPlaceholder(valueIn(target)) || layer.resources.some(selector(target, 'first-or-present'))) return;
+  const message = `This target matches no object, so kustomize skips the patch without a word. The build has ${code(`${meant.kind} ${meant.name}`)}. Correct the target, or remove the patch.`;
+  layer.problems.add({ rule: 'unmatched-patch', at: target, message });
+}
+
 /** An entry of `patches` or `patchesJson6902`: a merge patch or a list of operations, in a file or inline. */
 export function applyPatch(layer: Layer, directory: string, entry: Ref, field: PatchField): void {
   const inFile = textIn(entry, 'path') !== undefined;
@@ -138,6 +147,7 @@ export function applyPatch(layer: Layer, directory: string, entry: Ref, field: P
   const [first] = documents ?? [];
   const hasTarget = Boolean(valueIn(entry, 'target'));
   if (!documents || !first) return;
+  if (hasTarget) warnIfUnmatched(layer, below(entry, 'target'));
   if (first.type !== 'list') {
     if (hasTarget && documents.length > 1) layer.fail(entry, 'a patch with a `target` must be a single document');
     else for (const patch of objectsIn(documents)) applyMerge(layer, patch, entry);

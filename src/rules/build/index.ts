@@ -6,6 +6,10 @@ const resource = (spec: string): string =>
 const subscription = (name: string, operator: string): string =>
   `apiVersion: operators.coreos.com/v1alpha1\nkind: Subscription\nmetadata:\n  name: ${name}\nspec:\n  name: ${operator}-operator\n`;
 
+const patching = (name: string): Record<string, string> => ({
+  'kustomization.yaml': `resources: [awx.yaml]\npatches:\n  - target: {kind: AWX, name: ${name}}\n    patch: '[{op: add, path: /spec/replicas, value: 2}]'\n`,
+});
+
 export const BUILD_RULES: readonly Rule[] = [
   {
     id: 'yaml-syntax',
@@ -33,6 +37,15 @@ export const BUILD_RULES: readonly Rule[] = [
       'To the cluster they are one object, so the later overwrites the earlier, and what the earlier would deploy never appears. This is usually a copy whose name was not changed. Rename one.',
     bad: [{ files: { 'olm.yaml': `${subscription('operator', 'awx')}---\n${subscription('operator', 'eda')}` } }],
     good: [{ files: { 'olm.yaml': `${subscription('awx', 'awx')}---\n${subscription('eda', 'eda')}` } }],
+  },
+  {
+    id: 'unmatched-patch',
+    severity: 'warning',
+    summary: 'A patch for an AWX or EDA resource matches nothing.',
+    explanation:
+      'Kustomize applies a patch with a `target` to whatever matches, and says nothing if that is no object at all. With a mistyped name, kind or group, the resource is deployed without the patch. Correct the target.',
+    bad: [{ spec: 'replicas: 1', files: patching('awx-prod') }],
+    good: [{ spec: 'replicas: 1', files: patching('awx') }],
   },
   {
     id: 'file-outside-kustomization',
