@@ -19,6 +19,6 @@ export function analyse(source: string): Analysis {
   const parsable = source.replace(/(?<![\w.\\])\d(?:_?\d)*\.(?![\w.])/g, (float) => '1'.repeat(float.length));
   const nodes = syntaxNodes(`${parsable}\n`);
   const fault = syntaxFault(nodes) ?? (/^[^#\n]*\\$/.test(source) ? 'it ends with a backslash' : undefined);
-  const names = namesIn(nodes);
-  return fault ? { fault, read: [], defined: names.defined } : names;
+  // A broken value should not also make its setting look undefined to later ones.
+  return fault ? { fault, read: [], defined: /^\w+/.exec(source) ?? [] } : namesIn(nodes);
 }

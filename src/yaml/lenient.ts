@@ -1,4 +1,4 @@
-import { type Document, parseAllDocuments, type YAMLError } from 'yaml';
+import { type Document, type EmptyStream, parseAllDocuments, type YAMLError, YAMLParseError } from 'yaml';
 
 /** Each repair costs a parse. A file whose repairs would read more characters than this is reported as invalid. */
 const REPAIR_BUDGET = 1_000_000;
@@ -16,7 +16,14 @@ export interface Composition {
 }
 
 function composeStrictly(text: string): Pick<Composition, 'documents' | 'error'> {
-  const documents = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+  let documents: Document.Parsed[] | EmptyStream;
+  try {
+    documents = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+  } catch (error) {
+    // The parser recurses as it closes nested blocks.
+    if (!(error instanceof RangeError)) throw error;
+    return { documents: [], error: new YAMLParseError([0, 1], 'RESOURCE_EXHAUSTION', error.message) };
+  }
   const errors = 'empty' in documents ? documents.errors : documents.flatMap((document) => document.errors);
   // The tools accept a comment that touches a closing quote or bracket.
   return { documents, error: errors.find(({ message }) => !message.startsWith('Comments must be separated')) };

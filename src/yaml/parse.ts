@@ -95,6 +95,9 @@ class Reader {
   private scalar(parsed: Scalar.Parsed, origin: Origin): ScalarNode {
     const text = parsed.source;
     const typed = parsed.tag ? /:(?:int|float|bool|null)$/.test(parsed.tag) : parsed.type === 'PLAIN';
+    if (typed && text === '=' && this.dialect === 'ansible') {
+      throw new Refusal({ reason: 'a bare `=` has a meaning of its own and needs quotes', origin });
+    }
     if (typed) return scalarNode(resolvePlain(text, this.dialect), origin);
     // The library always ends a block with a newline. Only kubectl supplies one that the text lacks.
     const unterminated =

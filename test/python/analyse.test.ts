@@ -46,6 +46,7 @@ test.each([
 
 test('only a name can be assigned to', () => {
   expect(analyse('A-B = 1').fault).toMatch(/not a name/);
+  expect(analyse(`A${'-'.repeat(9000)}B = 1`).fault).toBeDefined();
   expect(analyse('A["b"].c = 1').fault).toBeUndefined();
 });
 

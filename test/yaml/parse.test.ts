@@ -77,6 +77,17 @@ describe('errors', () => {
     expect(error.reason).not.toContain('hunter2');
   });
 
+  test('blocks that overflow the stack are an error like any other', () => {
+    expect(parse(`${'a: b '.repeat(12_000)}\n`).error).toBeDefined();
+  });
+
+  test('PyYAML alone refuses a bare =', () => {
+    expect([read('a: ='), parse('a: =', 'ansible').error.reason]).toEqual([
+      { a: '=' },
+      expect.stringContaining('needs quotes'),
+    ]);
+  });
+
   test('strings within strings end at a depth', () => {
     let parsed = parse(Array.from({ length: 13 }, (_, depth) => `${' '.repeat(depth)}a: |\n`).join(''));
     while (!parsed.error) parsed = parseEmbedded(parsed.documents[0].entries.get('a').node, 'ansible');
