@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Cluster } from '../model/cluster.ts';
 import type { ClusterEntry } from '../model/policy.ts';
+import { didYouMean } from '../model/spelling.ts';
 import type { Value } from '../model/value.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { kubectlFacts } from './kubectl.ts';
@@ -15,6 +16,14 @@ const SYNONYMS: ReadonlyMap<string, string> = new Map([
   ['ingress', 'ingress-nginx'],
   ['nginx-ingress', 'ingress-nginx'],
 ]);
+
+/** The names that built-in rules act on. */
+const TELLING_NAMES = ['openshift', 'minikube', 'kubevirt', 'ingress-nginx'];
+
+/** The name that a platform or an add-on evidently misspells. Any other name is allowed, for a team's own policies. */
+export function meantName(name: string): string | undefined {
+  return TELLING_NAMES.includes(canonical(name)) ? undefined : didYouMean(name, TELLING_NAMES);
+}
 
 const canonical = (name: string): string => SYNONYMS.get(name.toLowerCase()) ?? name.toLowerCase();
 

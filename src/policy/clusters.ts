@@ -1,7 +1,7 @@
-import { describeCluster } from '../cluster/describe.ts';
+import { describeCluster, meantName } from '../cluster/describe.ts';
 import type { Cluster } from '../model/cluster.ts';
 import type { Installation } from '../model/installation.ts';
-import type { Node } from '../model/node.ts';
+import { below, type Node, type Ref } from '../model/node.ts';
 import type { ClusterEntry, Policy } from '../model/policy.ts';
 import type { Problem } from '../model/problem.ts';
 import { listAt, stringAt } from '../model/value.ts';
@@ -17,6 +17,12 @@ function evidentPlatform({ resource }: Installation): string {
   return type?.toLowerCase() === 'route' ? 'openshift' : 'kubernetes';
 }
 
+function misspellings(name: string | undefined, at: Ref): Problem[] {
+  const meant = name && meantName(name);
+  if (!meant) return [];
+  return [{ at, severity: 'warning', message: `No built-in rule knows ${code(name)}. Did you mean ${code(meant)}?` }];
+}
+
 export function loadClusters(
   workspace: Workspace,
   entries: readonly ClusterEntry[],
@@ -25,10 +31,13 @@ export function loadClusters(
   const described = entries.map((entry) => describeCluster(workspace, entry));
   const problems = described.flatMap(({ flaw }, index): Problem[] => {
     const entry = entries[index];
-    if (!flaw || !root) return [];
+    if (!entry || !root) return [];
     const position = listAt(root.value, ['clusters']).findIndex((written) => Object.is(written, entry));
+    const at = { root, path: ['clusters', position] };
     return [
-      { at: { root, path: ['clusters', position, 'facts'] }, message: `The facts file ${code(entry?.facts)} ${flaw}.` },
+      ...(flaw ? [{ at: below(at, 'facts'), message: `The facts file ${code(entry.facts)} ${flaw}.` }] : []),
+      ...misspellings(entry.platform, below(at, 'platform')),
+      ...(entry.addons ?? []).flatMap((addon, place) => misspellings(addon, below(at, 'addons', place))),
     ];
   });
   const matchers = entries.map(({ paths }) => paths && globMatcher(paths));

@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { splitImage } from '../kubernetes/image.ts';
+import { compareReleases } from '../model/releases.ts';
 import type { Evaluation } from '../model/rule.ts';
 import { mapAt, stringAt, valueAt } from '../model/value.ts';
 import { code, counted, listed } from '../model/wording.ts';
@@ -82,6 +84,12 @@ function changedImages(pairs: readonly Pair[]): { from: string; to: string; cont
   );
 }
 
+/** Tags that are not numbers compare as neither older nor newer. */
+function isOlder({ from, to }: { from: string; to: string }): boolean {
+  const [was = '', is = ''] = [from, to].map((image) => splitImage(image).tag);
+  return [was, is].every((tag) => /^\d+\./.test(tag)) && compareReleases(is, was) < 0;
+}
+
 function describeDatabase(
   { installation: before }: Evaluation,
   { installation: after }: Evaluation,
@@ -116,7 +124,7 @@ function describeChange(before: Evaluation, after: Evaluation): string[] {
   const restarts = describeRestarts(pairs, before, after);
   const images = changedImages(pairs);
   const swaps = [...new Set(images.map((image) => `${code(image.from)} becomes ${code(image.to)}`))];
-  const isNewApplication = images.some(({ container }) => /-(?:task|api)$/.test(container));
+  const isNewApplication = images.some((image) => /-(?:task|api)$/.test(image.container) && !isOlder(image));
   return [
     ...release,
     ...(restarts.length || replaced.length || !pairs.length ? restarts : ['No running pod restarts.']),

@@ -97,7 +97,8 @@ function databaseProblems(old: Database, current: Database, installation: Instal
       ? "an external database to a new, empty one of the operator's"
       : "the operator's database to an external one";
     const message = `This switches from ${target}. Nothing copies the data. ${KEEP}`;
-    const mayBeSame = (secret.generated && !isRenamed) || mayBeAdopted(old.secret, secret);
+    // A Secret that only leaves the repository may stay in the cluster.
+    const mayBeSame = (secret.generated && !old.secret.isNamed) || mayBeAdopted(old.secret, secret);
     return [{ at: blame('type'), message, severity: mayBeSame ? 'warning' : 'error' }];
   }
   const key = changedKey(old, current, current.managed ? ['database', 'username'] : ['host', 'database'], installation);
@@ -133,7 +134,7 @@ export const databaseChanged: Rule = {
   severity: 'error',
   summary: 'The change points an installation at another database.',
   explanation:
-    "The operator copies no data when the host or the database's name changes, or when the database switches between managed and external. The application starts empty, or not at all. A new password for a managed database locks it out. AWX can import an old database through `old_postgres_configuration_secret`, and a change that sets it is not reported.",
+    "The operator copies no data when the host or the database's name changes, or when the database switches between managed and external. The application starts empty, or not at all. A new password for a managed database locks it out. AWX can import an old database into a managed one through `old_postgres_configuration_secret`, and a change that sets it is not reported.",
   bad: [
     { ...EXTERNAL, before: { spec: '' } },
     { ...withDatabase('new.example.com', 'unmanaged'), before: EXTERNAL },

@@ -23,8 +23,13 @@ function backupsOf(estate: Estate, application: Installation): Installation[] {
 function unknownResource({ installation, estate }: Subject, field: string, kind: string, outcome: string): Problem[] {
   const name = writtenText(installation, field);
   const names = [...new Set(installationsNear(estate, installation, kind).map(({ resource }) => resource.name))];
-  if (!name || !names.length || names.includes(name)) return [];
+  if (!name || names.includes(name)) return [];
   const at = specRef(installation, field);
+  if (!names.length) {
+    const elsewhere = manifestsOfKind(estate, kind).find((manifest) => manifest.name === name);
+    const message = `The repository has ${kind} ${code(name)} in the namespace ${code(elsewhere?.namespace)}, but the operator looks only in this one. Unless there is one here too, ${outcome}.`;
+    return elsewhere ? [{ at, message }] : [];
+  }
   const meant = didYouMean(name, names);
   const message = `No ${kind} in this namespace of the repository is named ${code(name)}; it has ${listed(names.slice(0, 3).map(code))}. Unless that one was made by hand, ${outcome}.`;
   return [{ at, message, fixes: meant ? setting(`Write ${code(meant)}`, at, meant) : undefined }];
@@ -37,7 +42,7 @@ export const unknownTarget: Rule = {
   severity: 'warning',
   summary: 'A backup, restore or mesh ingress names a resource that the repository does not have.',
   explanation:
-    '`deployment_name` of a backup or a mesh ingress is the name of an AWX or EDA resource, and `backup_name` of a restore is the name of a backup resource, in the same namespace. It is reported where the repository has resources of that kind, but none by that name.',
+    '`deployment_name` of a backup or a mesh ingress is the name of an AWX or EDA resource, and `backup_name` of a restore is the name of a backup resource, in the same namespace. It is reported where the repository has resources of that kind, but none by that name, or has that one only in another namespace.',
   link: 'https://github.com/ansible/awx-operator/issues/1694',
   bad: [
     { spec: '', files: resourceFile('AWXBackup', 'nightly', 'deployment_name: tower') },

@@ -5,7 +5,8 @@ import { code, listed } from '../../model/wording.ts';
 import { CONNECTION_KEYS, type Database, databaseOf } from '../facts/database.ts';
 import { withDatabase } from '../facts/examples.ts';
 import { secretKeyRef } from '../facts/secrets.ts';
-import { isApplication, written } from '../facts/spec.ts';
+import { isApplication, runs, written } from '../facts/spec.ts';
+import { TO_FILL_IN } from './secret-names.ts';
 
 const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'];
 
@@ -22,6 +23,8 @@ function hostFlaw(host: string): Flaw | undefined {
 }
 
 function sslModeFlaw(mode: string, installation: Installation, { managed }: Database): Flaw | undefined {
+  // These releases never pass the mode on.
+  if (runs(installation, 'eda', { before: 'main' }) || runs(installation, 'awx', { before: '0.9.0' })) return undefined;
   if (!SSL_MODES.includes(mode)) {
     return { message: `PostgreSQL's client refuses this \`sslmode\`. Use ${listed(SSL_MODES.map(code), 'or')}.` };
   }
@@ -51,6 +54,7 @@ function flawOf(
       'This value ends in a line break, which becomes part of it. Encode it with `echo -n`, or write `|-`.';
     return { message, severity: 'warning' };
   }
+  if (TO_FILL_IN.test(value)) return undefined;
   if (key === 'host') return hostFlaw(value);
   if (key === 'port') return /^[\d\s,]*$/.test(value) ? undefined : { message: '`port` must be a number.' };
   return key === 'sslmode' && value ? sslModeFlaw(value, installation, database) : undefined;
@@ -86,6 +90,9 @@ export const databaseSecretInvalid: Rule = {
     withDatabase('db.example.com', 'unmanaged\nsslmode: required'),
     withDatabase('awx-postgres-15', 'managed\nsslmode: require'),
   ],
-  good: [withDatabase('db.example.com', 'unmanaged\nsslmode: require'), withDatabase('fd00::5432', 'unmanaged')],
+  good: [
+    withDatabase('db.example.com', 'unmanaged\nsslmode: require'),
+    withDatabase('fd00::5432', 'unmanaged\nsslmode: DB_SSL_MODE'),
+  ],
   check,
 };

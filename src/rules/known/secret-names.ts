@@ -4,7 +4,7 @@ import { namedInSpec } from '../facts/references.ts';
 import { written } from '../facts/spec.ts';
 
 /** Marks that scripts replace, beyond the usual placeholders: `SECRET_NAME`, `__name__`, `%name%`, `#{name}#`. */
-const TO_FILL_IN = /[A-Z]{2}_[A-Z]{2}|__\w+__|([%@])[\w.-]+\1|[#$][{(]|\[[\w.-]+\]/;
+export const TO_FILL_IN = /[A-Z]{2}_[A-Z]{2}|__\w+__|([%@])[\w.-]+\1|[#$][{(]|\[[\w.-]+\]/;
 
 /** The installer's last step edits these Secrets by name, unless it is told to leave them to the garbage collector. */
 const EDITED_LAST = /^(?:admin_password|secret_key|postgres_configuration|broadcast_websocket)_secret$/;

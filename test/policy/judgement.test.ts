@@ -131,11 +131,41 @@ test.each([
   expect(found(files, base)).toEqual([finding]);
 });
 
+test('giving up an external database blocks, even if its Secret had the default name', () => {
+  const external = edited(database('db.example.com'), /: database$/gm, ': awx-postgres-configuration');
+  expect(found(awx(), external)).toEqual(['error database-changed']);
+});
+
+test('an `sslmode` that the operator never passes on cannot fail', () => {
+  const { files } = withDatabase('db.example.com', 'unmanaged\nsslmode: required');
+  const spec = `${EDA_URL}\ndatabase: {database_secret: database}`;
+  expect(found(exampleFiles({ kind: 'EDA', spec, files }))).toEqual([]);
+  expect(found(exampleFiles({ kind: 'EDA', spec, files, release: 'main' }))).toEqual(['error database-secret-invalid']);
+});
+
+test('a backup in another namespace than its installation is reported', () => {
+  const placed = (files, namespace) => edited(files, 'metadata:', `metadata:\n  namespace: ${namespace}`);
+  const files = { ...placed(resourceFile('AWX', 'awx', ''), 'awx'), ...placed(NIGHTLY, 'backups') };
+  expect(found(files)).toEqual(['warning unknown-target']);
+});
+
+test.each([
+  ['{platform: openshfit}', ['warning invalid-configuration']],
+  ['{addons: [metallb, kubevrit]}', ['warning invalid-configuration']],
+  ['{platform: talos, addons: [KubeVirt]}', []],
+])('a misspelt platform or add-on is pointed out: %s', (entry, findings) => {
+  expect(found({ ...awx(), '.github/awx-policy.yml': `clusters: [${entry}]` })).toEqual(findings);
+});
+
 describe('the impact leaves out', () => {
   const impactOf = (before, after) => reviewFiles(after, before).installations.flatMap(({ impact }) => impact ?? []);
 
   test('an installation that does not change', () => {
     expect(impactOf(awx(), edited(awx(), 'kind: AWX', 'kind: AWX # production'))).toEqual([]);
+  });
+
+  test('migrations in a downgrade', () => {
+    expect(impactOf(awx(), awx('', '2.18.0')).join(' ')).toMatch(/^(?!.*migrations).*becomes/);
   });
 
   test('requests where there are none', () => {
