@@ -1,7 +1,19 @@
 // Builds dist/: the CLI with its code cache, and the App's entry points.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+
+/** Most reviews need these, so they are bundled. They are still set up only on first use. */
+const bundleOnDemand: Plugin = {
+  name: 'bundle-on-demand',
+  setup({ onLoad }) {
+    const call = /lazyLibrary<[^>]+>\(('@marcbachmann\/cel-js'|'diff')\)/g;
+    onLoad({ filter: /src.(?:cel|review).*\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(call, '() => require($1)'),
+      loader: 'ts',
+    }));
+  },
+};
 
 const common: BuildOptions = {
   bundle: true,
@@ -20,6 +32,7 @@ await Promise.all([
     ...common,
     entryPoints: { cli: 'src/cli/main.ts', 'awx-policy-bot': 'src/cli/bin.ts', 'warm-up': 'scripts/warm-up.ts' },
     format: 'cjs',
+    plugins: [bundleOnDemand],
     outExtension: { '.js': '.cjs' },
     define: { 'import.meta.url': '__filename' },
     minifyWhitespace: true,

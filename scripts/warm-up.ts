@@ -2,6 +2,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import v8 from 'node:v8';
 import { loadCli } from '../src/cli/code-cache.ts';
 import { exampleFiles } from '../src/rules/example.ts';
 
@@ -24,11 +25,15 @@ extra_settings:
     value: '"500"' # a comment
 `;
 
+const awx = exampleFiles({ spec: AWX_SPEC });
+// Without the sidecar's new home, as most repositories are.
+const kustomization = awx['kustomization.yaml']?.replace(/ {2}- name: gcr[\s\S]*/, '') ?? '';
+
 const under = (directory: string, files: Record<string, string>): [string, string][] =>
   Object.entries(files).map(([path, text]) => [`${directory}/${path}`, text]);
 
 const FILES: [string, string][] = [
-  ...under('awx', exampleFiles({ spec: AWX_SPEC })),
+  ...under('awx', { ...awx, 'kustomization.yaml': kustomization }),
   ...under(
     'eda',
     exampleFiles({ kind: 'EDA', spec: 'automation_server_url: https://awx.example.com\napi: {replicas: "2"}' }),
@@ -45,8 +50,10 @@ async function warmUp(): Promise<void> {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
   }
+  // V8 takes a cache only under the flags that it was made with, and the CLI loads it before changing any.
+  v8.setFlagsFromString = (): void => {};
   const { cli, script } = loadCli(join(__dirname, 'cli.cjs'));
-  for (const args of [['check'], ['check', '--format=json'], ['render']]) await cli.main([...args, root]);
+  for (const args of [['check'], ['check', '--format=json']]) await cli.main([...args, root]);
   rmSync(root, { recursive: true });
   writeFileSync(join(__dirname, 'cli.cache'), script.createCachedData());
 }

@@ -1,8 +1,9 @@
 // The thread that evaluates a change. It has no network and no credentials: it asks the main thread for each file.
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
+import { digest } from '../github/marker.ts';
 import type { RemoteFile } from '../github/trees.ts';
 import { LIMITS } from '../model/limits.ts';
-import type { Review } from '../model/review.ts';
+import type { Finding, Review } from '../model/review.ts';
 import { InputError } from '../model/tree.ts';
 import { reviewExample } from '../review/example.ts';
 import { review } from '../review/review.ts';
@@ -54,14 +55,25 @@ function storeOf({ texts, head, mergeBase }: Task): Store<RemoteFile> {
   return { preload, read };
 }
 
+/** `edits` can hold credentials, so they never reach the thread that talks to GitHub. */
+function postable<T extends Finding>(finding: T): T {
+  return { ...finding, edits: undefined, fingerprint: digest(finding.fingerprint) };
+}
+
 function evaluate(task: Task): Review {
   const store = storeOf(task);
   const head = linkedTree(task.head, store);
   const tree = linkedTree(task.mergeBase, store);
   const policy = task.baseTip && linkedTree(task.baseTip, store);
   const result = review({ head, base: { tree, changed: changedFiles(head, tree), policy }, now: task.now });
-  // `edits` can hold credentials, so they never reach the thread that talks to GitHub.
-  return { ...result, findings: result.findings.map(({ edits, ...finding }) => finding) };
+  const { findings, existing, fixed, waived } = result;
+  return {
+    ...result,
+    findings: findings.map(postable),
+    existing: existing.map(postable),
+    fixed: fixed.map(postable),
+    waived: waived.map(postable),
+  };
 }
 
 /** Much of a first review's time goes into compiling code and policies, which an idle thread can do beforehand. */

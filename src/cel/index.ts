@@ -1,4 +1,4 @@
-import { Environment, type ParseResult } from '@marcbachmann/cel-js';
+import type { Environment, ParseResult } from '@marcbachmann/cel-js';
 import type { RE2JS } from 're2js';
 import { lazyLibrary } from '../model/lazy.ts';
 import type { Value, ValueMap } from '../model/value.ts';
@@ -19,6 +19,7 @@ const MAX_KEPT_PATTERNS = 200;
 const PARSE_LIMITS = { maxAstNodes: 2000, maxDepth: 100 };
 const NO_FUNCTIONS: CelFunctions = {};
 
+const cel = lazyLibrary<typeof import('@marcbachmann/cel-js')>('@marcbachmann/cel-js');
 const re2 = lazyLibrary<typeof import('re2js')>('re2js');
 const patterns = new Map<string, RE2JS>();
 
@@ -49,7 +50,7 @@ function redirectCalls(node: unknown): void {
 }
 
 function newEnvironment(variables: readonly string[] | undefined, functions: CelFunctions): Environment {
-  const environment = new Environment({
+  const environment = new (cel().Environment)({
     unlistedVariablesAreDyn: !variables,
     homogeneousAggregateLiterals: false,
     enableOptionalTypes: true,

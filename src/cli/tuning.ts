@@ -1,15 +1,15 @@
-import { lazyLibrary } from '../model/lazy.ts';
+import { setFlagsFromString } from 'node:v8';
 
-const v8 = lazyLibrary<typeof import('node:v8')>('node:v8');
-
-/** Below this, loading `node:v8` costs more than tuning saves. */
-const MIN_FILES = 60;
+/** From about here, optimised code arrives early enough to pay for itself. */
+const MANY_FILES = 200;
 
 /**
- * A run of a second or two is mostly spent waiting for optimised code. Without inlining that arrives much sooner, and a
- * young generation that grows quickly is collected less often. Node 22 and later have a quick compiler tier instead.
+ * Node 20 has only a slow optimising compiler, and waits for it before it exits. A short run is quicker without it, and
+ * a longer one with fewer and smaller jobs for it. Node 22 and later have a quick compiler as well, and need no help.
  */
 export function tuneFor(files: number): void {
-  if (files < MIN_FILES || !process.version.startsWith('v20.')) return;
-  for (const flag of ['--no-turbo-inlining', '--semi-space-growth-factor=16']) v8().setFlagsFromString(flag);
+  if (!process.version.startsWith('v20.')) return;
+  setFlagsFromString(
+    files < MANY_FILES ? '--no-opt' : '--no-turbo-inlining --interrupt-budget=200000 --semi-space-growth-factor=16',
+  );
 }

@@ -57,7 +57,7 @@ export interface Ref {
 }
 
 export function below(ref: Ref, ...steps: Path): Ref {
-  return { root: ref.root, path: ref.path.concat(steps) };
+  return { root: ref.root, path: [...ref.path, ...steps] };
 }
 
 export function scalarNode(value: Scalar, origin: Origin): ScalarNode {

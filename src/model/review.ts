@@ -31,7 +31,7 @@ export interface Finding extends Location {
   readonly path: string;
   /** A label for each installation that it affects. */
   readonly installations: readonly string[];
-  /** Identifies it across pushes. It holds no line and no message. */
+  /** Identifies it across pushes. It holds no line and no message, but names from the repository: store only a digest. */
   readonly fingerprint: string;
   /** The lines around it, with credentials masked. */
   readonly excerpt?: { readonly line: number; readonly lines: readonly string[] };

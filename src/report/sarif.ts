@@ -1,4 +1,5 @@
 import type * as Sarif from 'sarif';
+import { digestOf } from '../model/digest.ts';
 import type { Finding, Patch, Review } from '../model/review.ts';
 import type { Rule } from '../model/rule.ts';
 
@@ -33,7 +34,7 @@ function resultOf(finding: Finding): Sarif.Result {
     level: LEVELS[severity],
     message: messageOf(message),
     locations: [{ physicalLocation: { artifactLocation: artifactOf(file), region } }],
-    partialFingerprints: { 'awxPolicy/v1': fingerprint },
+    partialFingerprints: { 'awxPolicy/v1': digestOf('sha256', fingerprint) },
     fixes: fixesOf(finding),
   };
 }

@@ -1,10 +1,7 @@
-import { lazyLibrary } from '../model/lazy.ts';
 import type { Node, Ref } from '../model/node.ts';
 import type { Problem } from '../model/problem.ts';
 import { isList, isMap, stringAt } from '../model/value.ts';
 import { resolve, spellingOf } from '../yaml/resolve.ts';
-
-const crypto = lazyLibrary<typeof import('node:crypto')>('node:crypto');
 
 const NAMING_KEYS = ['name', 'setting', 'hostname', 'key', 'topologyKey', 'ip'];
 
@@ -35,7 +32,7 @@ export function problemKey(rule: string, { at, variant }: Problem, resource: Nod
   return `${rule} ${root} ${stablePath(at)} ${variant ?? ''}`;
 }
 
-/** Identifies a finding from one push to the next. Comments store it, so its recipe must not change. */
+/** Identifies a finding from one push to the next. Comments store its digest, so its recipe must not change. */
 export function fingerprintOf(
   rule: string,
   { at, variant }: Problem,
@@ -43,9 +40,5 @@ export function fingerprintOf(
   occurrence: (key: string) => number,
 ): string {
   const key = JSON.stringify([rule, file, nameOfRoot(at.root), stablePath(at), variant ?? '']);
-  return crypto()
-    .createHash('sha256')
-    .update(`${key}${occurrence(key)}`)
-    .digest('hex')
-    .slice(0, 16);
+  return `${key}${occurrence(key)}`;
 }

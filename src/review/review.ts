@@ -36,7 +36,7 @@ function gapsOf(outcomes: readonly Outcome[]): Gap[] {
 }
 
 function untriedNote({ lead, judgements }: Cause): string {
-  return `The fix for ${code(lead.rule)} reaches ${judgements.length} installations and was not tried. \`--fix\` tries it.`;
+  return `${code(lead.rule)} reaches ${judgements.length} installations, so no fix was tried. \`--fix\` looks for one.`;
 }
 
 /** The one pipeline behind the CLI and the App. */
@@ -65,7 +65,7 @@ export function review(input: ReviewInput): Review {
   const isTooWide = ({ lead, judgements }: Cause): boolean =>
     lead.severity !== 'error' && judgements.length > maxProofReach;
   const fixable = present.filter(({ lead }, index) => standing[index] === 'new' && lead.problem.fixes);
-  const untried = fixable.filter((cause) => isTooWide(cause) && cause.lead.problem.fixes?.().length);
+  const untried = fixable.filter(isTooWide);
   const proved = proveFixes(
     fixable.filter((cause) => !isTooWide(cause)),
     new Trial(comparison, judgements),

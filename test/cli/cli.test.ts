@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
@@ -96,4 +97,13 @@ test("an editor's schema follows the release", () => {
     new Ajv({ strict: false, validateFormats: false }).validate(JSON.parse(run(['schema', ...args]).stdout), value);
   expect([accepts(['AWX'], resource), accepts(['AWX', '--release', '1.0.0'], resource)]).toEqual([true, false]);
   expect([accepts(['config'], { exclude: ['a'] }), accepts(['config'], { exclud: ['a'] })]).toEqual([true, false]);
+});
+
+test('the build leaves a code cache that this Node accepts', () => {
+  const script = `import { readFileSync } from 'node:fs';
+    import { loadCli } from './src/cli/code-cache.ts';
+    console.log('%s', loadCli(process.cwd() + '/dist/cli.cjs', readFileSync('dist/cli.cache')).script.cachedDataRejected);`;
+  expect(String(execFileSync(process.execPath, ['--import', 'tsx', '--input-type=module', '--eval', script]))).toBe(
+    'false\n',
+  );
 });

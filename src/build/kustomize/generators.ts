@@ -1,5 +1,5 @@
 import { manifestOf } from '../../model/build.ts';
-import { lazyLibrary } from '../../model/lazy.ts';
+import { digestOf } from '../../model/digest.ts';
 import {
   type Entry,
   generatedNode,
@@ -21,8 +21,6 @@ import { type Layer, type Resource, remembering, shapedBy } from './layer.ts';
 import { mayBeUnseen } from './patches.ts';
 import { isNamedBy } from './select.ts';
 import { markedPartial, NOT_COMMITTED } from './unknown.ts';
-
-const crypto = lazyLibrary<typeof import('node:crypto')>('node:crypto');
 
 type Kind = 'ConfigMap' | 'Secret';
 
@@ -168,7 +166,7 @@ export function withNameHash(resource: Resource): Resource {
       ? { type: field('type') ?? '', stringData: field('stringData') }
       : { binaryData: field('binaryData') };
   const content = goJson({ kind: resource.kind, name: '', data: field('data') ?? '', ...rest });
-  const digest = crypto().createHash('sha256').update(content).digest('hex').slice(0, 10);
+  const digest = digestOf('sha256', content).slice(0, 10);
   const hashed = scalarNode(
     `${resource.name}-${digest.replace(/[013ae]/g, (each) => HASH_LETTERS[each] ?? each)}`,
     name.origin,

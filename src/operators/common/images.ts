@@ -1,14 +1,25 @@
 import { splitImage } from '../../kubernetes/image.ts';
+import type { Manifest } from '../../model/build.ts';
 import type { Fix } from '../../model/problem.ts';
-import { listAt, stringAt } from '../../model/value.ts';
+import { childOf, listAt, stringAt, type Value } from '../../model/value.ts';
 import { type Field, fix, joined, type Run, setTo, UNKNOWN } from '../toolkit/index.ts';
+
+const variablesByDeployment = new WeakMap<Manifest, readonly Value[]>();
+
+function variablesOf(deployment: Manifest): readonly Value[] {
+  const variables =
+    variablesByDeployment.get(deployment) ??
+    listAt(deployment.node.value, ['spec', 'template', 'spec', 'containers']).flatMap((container) =>
+      listAt(container, ['env']),
+    );
+  variablesByDeployment.set(deployment, variables);
+  return variables;
+}
 
 /** An image that a `RELATED_IMAGE_` variable of the operator's own pod puts in place of the default. */
 export function relatedImage(run: Run, suffix: string, fallback: string): Field {
-  const deployment = run.installation.operatorInstall?.deployment?.node.value;
-  const variable = listAt(deployment, ['spec', 'template', 'spec', 'containers'])
-    .flatMap((container) => listAt(container, ['env']))
-    .find((entry) => stringAt(entry, ['name']) === `RELATED_IMAGE_${suffix}`);
+  const [deployment, name] = [run.installation.operatorInstall?.deployment, `RELATED_IMAGE_${suffix}`];
+  const variable = deployment && variablesOf(deployment).find((entry) => childOf(entry, 'name') === name);
   return run.constant(stringAt(variable, ['value']) || fallback);
 }
 

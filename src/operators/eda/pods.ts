@@ -1,5 +1,5 @@
 // What the Deployments that run EDA's own images have in common.
-import { createHash } from 'node:crypto';
+import { digestOf } from '../../model/digest.ts';
 import { versionLabel } from '../common/labels.ts';
 import { pullSecrets, shellScript } from '../common/pod.ts';
 import { bare, type Draft, type DraftMap, doubleQuoted, type Field, quoted, SecretReader } from '../toolkit/index.ts';
@@ -11,7 +11,7 @@ import { type Source, variablesFrom } from './secrets.ts';
 
 const BUNDLE = 'bundle-ca.crt';
 
-export const checksum = (text: string): string => createHash('sha1').update(text).digest('hex');
+export const checksum = (text: string): string => digestOf('sha1', text);
 
 export const shell = (script: Draft): Draft[] => ['/bin/bash', '-c', script];
 

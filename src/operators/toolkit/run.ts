@@ -9,6 +9,7 @@ import {
   childOf,
   isList,
   isMap,
+  mapAt,
   type Path,
   startsWith,
   stringAt,
@@ -135,8 +136,12 @@ export class Run {
 
   /** The top-level fields that the user wrote and admission let through. */
   writtenFields(): [string, Field][] {
-    const names = Object.keys(isMap(this.spec.peek) ? this.spec.peek : {});
-    return names.filter((name) => this.spec.get(name).written).map((name) => [name, this.field(name)]);
+    const names = new Set(
+      Object.keys(mapAt(this.resource.peek, ['spec'])).map((key) => this.role.renameKey?.(key) ?? key),
+    );
+    return [...names]
+      .filter((name) => childOf(this.spec.peek, name) !== undefined)
+      .map((name) => [name, this.field(name)]);
   }
 
   /** Adds an object that the operator would send. */

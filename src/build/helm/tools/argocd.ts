@@ -1,12 +1,11 @@
-import type picomatch from 'picomatch';
 import type { Manifest } from '../../../model/build.ts';
-import { lazyLibrary } from '../../../model/lazy.ts';
 import { below, type Ref, scalarNode } from '../../../model/node.ts';
 import { isPlaceholder } from '../../../model/placeholder.ts';
 import { code } from '../../../model/wording.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { originOf } from '../../../yaml/resolve.ts';
 import { wholeOf } from '../../../yaml/source.ts';
+import { globBase, globMatcher } from '../../argocd/globs.ts';
 import { kustomizationIn } from '../../kustomize/kustomization.ts';
 import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../nodes.ts';
 import type { Output } from '../../output.ts';
@@ -15,8 +14,6 @@ import { ValueLayers } from '../layers.ts';
 import { OFFICIAL_CHART, OFFICIAL_GIT } from '../official/versions.ts';
 import { type LocalChart, namespaceIn, pinIn, type RemoteChart, UNKNOWN } from '../release.ts';
 import { settingNode } from '../values.ts';
-
-const globs = lazyLibrary<typeof picomatch>('picomatch');
 
 function chartOf(workspace: Workspace, source: Ref): RemoteChart | LocalChart | undefined {
   const url = textIn(source, 'repoURL') ?? '';
@@ -53,9 +50,8 @@ function addValueFiles(workspace: Workspace, layers: ValueLayers, helm: Ref, cha
     if (!place)
       layers.addUnreadable(at, `Argo CD looks for the values file ${code(written)} within the downloaded chart`);
     else if (path && /[*?[]/.test(path) && !isPlaceholder(path)) {
-      const matches = globs()(path, { dot: true, noextglob: true });
-      const base = globs().scan(path).base || '.';
-      for (const file of workspace.filesUnder(base)) if (matches(file)) layers.addFile('.', file, at);
+      const matches = globMatcher(path, false);
+      for (const file of workspace.filesUnder(globBase(path))) if (matches(file)) layers.addFile('.', file, at);
     } else if (!valueIn(helm, 'ignoreMissingValueFiles') || isPlaceholder(place.name) || workspace.has(path ?? '')) {
       layers.addFile(place.directory, place.name, at);
     }
