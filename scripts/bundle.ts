@@ -51,6 +51,7 @@ await Promise.all([
 ]);
 // The loader reads the CLI as ASCII, which is quickest. The bundler escapes other characters except in patterns.
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync('dist/cli.cjs', readFileSync('dist/cli.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+const cli = readFileSync('dist/cli.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escaped);
+writeFileSync('dist/cli.cjs', `(function (module, require, __filename) {${cli}\n})`);
 execFileSync(process.execPath, ['dist/warm-up.cjs'], { stdio: ['ignore', 'ignore', 'inherit'] });
 rmSync('dist/warm-up.cjs');

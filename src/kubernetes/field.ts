@@ -16,7 +16,7 @@ const NO_ITEMS: readonly never[] = [];
  */
 export class Field {
   constructor(
-    private readonly value: ValueMap,
+    readonly value: ValueMap,
     private readonly violations: Violation[],
     private readonly parent?: Field,
     private readonly step: Step = '',
@@ -24,6 +24,13 @@ export class Field {
 
   path(...steps: Path): Path {
     return this.parent ? this.parent.path(this.step, ...steps) : steps;
+  }
+
+  /** Runs a check, and says whether it found nothing. */
+  passes(check: () => void): boolean {
+    const { length } = this.violations;
+    check();
+    return this.violations.length === length;
   }
 
   raw(key: Step): Value | undefined {

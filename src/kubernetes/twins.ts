@@ -4,7 +4,7 @@ import { DNS_LABEL } from './names.ts';
 const MAX_ENTRIES = 200;
 
 /** Several times faster than `isDeepStrictEqual`, which would cost more than it saves here. */
-function isSame(a: Value | undefined, b: Value | undefined, ignoredKey?: string): boolean {
+export function isSame(a: Value | undefined, b: Value | undefined, ignoredKey?: string): boolean {
   if (a === b) return true;
   if (isList(a)) return isList(b) && a.length === b.length && a.every((item, index) => isSame(item, b[index]));
   if (!isMap(a) || !isMap(b)) return false;

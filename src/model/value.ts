@@ -11,9 +11,7 @@ export function isMap(value: unknown): value is ValueMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function isList(value: unknown): value is readonly Value[] {
-  return Array.isArray(value);
-}
+export const isList: (value: unknown) => value is readonly Value[] = Array.isArray;
 
 export function childOf(value: Value | undefined, step: Path[number]): Value | undefined {
   if (typeof value !== 'object' || value === null) return undefined;

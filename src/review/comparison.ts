@@ -36,6 +36,7 @@ export function worseThan(earlier: readonly Judgement[], later: readonly Judgeme
 }
 
 function outcomeOf(earlier: readonly Judgement[], later: readonly Judgement[], gaps: readonly Gap[]): Outcome {
+  if (!earlier.length) return { gaps, introduced: later, existing: [], fixed: [] };
   const introduced = new Set(worseThan(earlier, later));
   const remaining = new Set(later.map(({ key }) => key));
   return {

@@ -1,6 +1,6 @@
 import type { Gap } from '../model/problem.ts';
 import type { Review } from '../model/review.ts';
-import { code, withoutUserInfo } from '../model/wording.ts';
+import { withoutUserInfo } from '../model/wording.ts';
 import { loadPolicy } from '../policy/load.ts';
 import { describeLoosening } from '../policy/loosening.ts';
 import { touches } from '../workspace/workspace.ts';
@@ -15,8 +15,8 @@ import { Waivers } from './waivers.ts';
 
 export interface ReviewInput extends Target, Listeners {
   readonly now: Date;
-  /** Proving a fix rebuilds all that it reaches. One that reaches more installations is tried only for an error. */
-  readonly maxProofReach?: number;
+  /** Each proof is a rebuild, so a quick look at a whole estate may leave out those for findings that do not block. */
+  readonly fixesForErrorsOnly?: boolean;
 }
 
 /** An invalid policy blocks every change, except one that edits it: that is judged by the policy it would leave. */
@@ -35,9 +35,7 @@ function gapsOf(outcomes: readonly Outcome[]): Gap[] {
   return [...new Map(gaps.map((gap) => [`${gap.file}\0${gap.reason}`, gap])).values()];
 }
 
-function untriedNote({ lead, judgements }: Cause): string {
-  return `${code(lead.rule)} reaches ${judgements.length} installations, so no fix was tried. \`--fix\` looks for one.`;
-}
+const UNTRIED_NOTE = 'Fixes were worked out for errors only. `--fix` and `--base` work out the others too.';
 
 /** The one pipeline behind the CLI and the App. */
 export function review(input: ReviewInput): Review {
@@ -61,15 +59,9 @@ export function review(input: ReviewInput): Review {
     reasons[index] !== undefined ? 'waived' : isNew(cause) ? 'new' : 'existing',
   );
 
-  const { maxProofReach = Infinity } = input;
-  const isTooWide = ({ lead, judgements }: Cause): boolean =>
-    lead.severity !== 'error' && judgements.length > maxProofReach;
   const fixable = present.filter(({ lead }, index) => standing[index] === 'new' && lead.problem.fixes);
-  const untried = fixable.filter(isTooWide);
-  const proved = proveFixes(
-    fixable.filter((cause) => !isTooWide(cause)),
-    new Trial(comparison, judgements),
-  );
+  const tried = fixable.filter(({ lead }) => lead.severity === 'error' || !input.fixesForErrorsOnly);
+  const proved = proveFixes(tried, new Trial(comparison, judgements));
   const all = findingsOf(present, { proved, workspace: comparison.head.workspace });
   const findings = all.filter((_, index) => standing[index] === 'new');
   const remaining = new Set(all.map(({ fingerprint }) => fingerprint));
@@ -86,6 +78,6 @@ export function review(input: ReviewInput): Review {
     ),
     installations,
     notChecked: gapsOf(outcomes),
-    notes: [...ofPolicy.notes, ...waivers.notes(), ...untried.map(untriedNote)],
+    notes: [...ofPolicy.notes, ...waivers.notes(), ...(tried.length < fixable.length ? [UNTRIED_NOTE] : [])],
   };
 }

@@ -43,9 +43,9 @@ function diskStore(root: string): Store<StoredFile> {
   return {
     read({ path, isLink }) {
       if (isLink) return readlinkSync(join(root, path));
-      const bytes = readFileSync(join(root, path));
-      refuseLargeFile(path, bytes.length);
-      return bytes.toString();
+      const text = readFileSync(join(root, path), 'utf8');
+      refuseLargeFile(path, Buffer.byteLength(text));
+      return text;
     },
   };
 }

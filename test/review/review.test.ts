@@ -200,16 +200,14 @@ describe('fixes', () => {
     expect(findings.map(({ fix }) => fix !== undefined)).toEqual([true, false, true]);
   });
 
-  test("a warning's fix that reaches too far is named but not tried, and an error's always is", () => {
-    const head = memoryTree(
-      overlays(`${env(['A', 'true'])}extra_settings: [{setting: a, value: 1}]`, ['replicas: 1', 'replicas: 2']),
-    );
-    const [narrow, wide] = [1, 2].map((maxProofReach) => review({ head, now: NOW, maxProofReach }));
-    expect([narrow, wide].map(({ findings }) => findings.map(({ fix }) => fix !== undefined))).toEqual([
+  test("a warning's fix can be left untried, and the review says so", () => {
+    const head = memoryTree(site(`${env(['A', 'true'])}extra_settings: [{setting: a, value: 1}]`));
+    const [quick, full] = [true, false].map((fixesForErrorsOnly) => review({ head, now: NOW, fixesForErrorsOnly }));
+    expect([quick, full].map(({ findings }) => findings.map(({ fix }) => fix !== undefined))).toEqual([
       [true, false],
       [true, true],
     ]);
-    expect([narrow.notes, wide.notes]).toEqual([[expect.stringContaining('setting-name-case')], []]);
+    expect([quick.notes, full.notes]).toEqual([[expect.stringContaining('errors only')], []]);
   });
 
   test('files as people save them get the same findings, and keep their form', () => {

@@ -16,9 +16,6 @@ import { terminalOptions, withProgress } from '../screen.ts';
 /** GitHub's limit on a job summary. */
 const MAX_MARKDOWN_BYTES = 1024 * 1024;
 
-/** A look at a whole estate should not rebuild it again for each piece of advice on a shared base. */
-const MAX_PROOF_REACH = 10;
-
 const FORMATS: Readonly<Record<string, (review: Review, applied: readonly Finding[]) => string>> = {
   text: (result, applied) => terminalReport(result, terminalOptions(), applied),
   json: jsonReport,
@@ -43,7 +40,7 @@ export const check: Command = {
       return args.isSet('fix')
         ? fixAll(input)
         : {
-            review: review({ ...input, maxProofReach: project.base ? undefined : MAX_PROOF_REACH }),
+            review: review({ ...input, fixesForErrorsOnly: !project.base }),
             texts: new Map(),
             applied: [],
           };

@@ -1,6 +1,8 @@
+import { listAt, type ValueMap } from '../../model/value.ts';
 import { type Field, requireUnique } from '../field.ts';
 import { checkLabelsAndAnnotations } from '../metadata.ts';
 import { DNS_LABEL, DNS_SUBDOMAIN, HOST_NAME, IP_ADDRESS, oneOf } from '../names.ts';
+import { isSame } from '../twins.ts';
 import { checkPodAnnotations } from './annotations.ts';
 import { checkContainer, checkRunsOnce } from './container.ts';
 import { checkMounts, checkVolumeName, volumeNames } from './mounts.ts';
@@ -26,30 +28,51 @@ function isKept(volume: Field, claims: readonly Field[]): boolean {
   return false;
 }
 
-/** `claims` are a StatefulSet's claim templates, each of which replaces the volume of its name. */
-export function checkPodTemplate(template: Field, claims: readonly Field[] = []): void {
-  const [metadata, pod] = [template.at('metadata'), template.at('spec')];
-  const initContainers = pod.items('initContainers');
-  const containers = [...pod.items('containers'), ...initContainers];
-  checkLabelsAndAnnotations(metadata);
-  checkPodAnnotations(metadata.at('annotations'), containers);
-
-  const volumes = pod.items('volumes').filter((volume) => isKept(volume, claims));
-  for (const volume of volumes) {
-    checkVolumeName(volume, containers);
-    checkVolumeSource(volume);
-  }
-  requireUnique(volumes, 'name', 'volume of the pod');
-
-  pod.require('containers');
+function checkContainers(containers: readonly Field[], pod: Field, claims: readonly Field[]): void {
   const names = volumeNames(pod, claims);
   for (const container of containers) {
     checkContainer(container, pod);
     checkMounts(container, names);
     checkRoot(container, pod);
   }
-  for (const container of initContainers) checkRunsOnce(container);
+}
+
+/** The last pod without claims in which nothing was found. The next overlay's often differs in one container only. */
+let lastSound: ValueMap | undefined;
+
+/** `claims` are a StatefulSet's claim templates, each of which replaces the volume of its name. */
+export function checkPodTemplate(template: Field, claims: readonly Field[] = []): void {
+  const [metadata, pod] = [template.at('metadata'), template.at('spec')];
+  const own = pod.items('containers');
+  const containers = [...own, ...pod.items('initContainers')];
+  checkLabelsAndAnnotations(metadata);
+  checkPodAnnotations(metadata.at('annotations'), containers);
+  pod.require('containers');
   requireUnique(containers, 'name', 'container');
+
+  const known =
+    claims.length || !isSame(pod.value, lastSound, 'containers') ? undefined : listAt(lastSound, ['containers']);
+  const isSound = pod.passes(() => {
+    if (!known) checkPod(pod, containers, claims);
+    else
+      checkContainers(
+        own.filter(({ value }, index) => !isSame(value, known[index])),
+        pod,
+        claims,
+      );
+  });
+  if (isSound && !claims.length) lastSound = pod.value;
+}
+
+function checkPod(pod: Field, containers: readonly Field[], claims: readonly Field[]): void {
+  const volumes = pod.items('volumes').filter((volume) => isKept(volume, claims));
+  for (const volume of volumes) {
+    checkVolumeName(volume, containers);
+    checkVolumeSource(volume);
+  }
+  requireUnique(volumes, 'name', 'volume of the pod');
+  checkContainers(containers, pod, claims);
+  pod.each('initContainers', checkRunsOnce);
 
   checkScheduling(pod);
   pod.ifSet('securityContext', checkPodSecurity);

@@ -34,6 +34,7 @@ class Finisher {
   }
 
   private within(step: string | number, part: Draft): Value | undefined {
+    if (typeof part !== 'object') return part;
     this.path.push(step);
     const value = this.settle(part);
     this.path.pop();
@@ -51,7 +52,11 @@ class Finisher {
 
   private map(parts: DraftMap): ValueMap {
     let isPlain = true;
-    for (const key in parts) isPlain &&= typeof parts[key] !== 'object' && parts[key] !== undefined;
+    for (const key in parts) {
+      const part = parts[key];
+      isPlain = typeof part !== 'object' && part !== undefined;
+      if (!isPlain) break;
+    }
     if (isPlain) return parts as ValueMap;
     const map: Record<string, Value> = {};
     for (const key in parts) {

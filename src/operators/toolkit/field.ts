@@ -49,7 +49,7 @@ export class Field {
 
   /** Reading this, or anything below, records that the field has an effect. */
   get value(): Value | undefined {
-    this.noteUse();
+    if (!this.isNoted) this.noteUse();
     return this.peek;
   }
 
