@@ -3,6 +3,7 @@ import { join, posix, relative, sep } from 'node:path';
 import type { Review } from '../model/review.ts';
 import { InputError } from '../model/tree.ts';
 import type { Target } from '../review/prepare.ts';
+import { CONFIGURATION_FILE } from '../rules/facts/configured.ts';
 import { checkoutOf, readCheckout } from '../tree/checkout.ts';
 import { isIgnored } from '../tree/git.ts';
 import { tuneFor } from './tuning.ts';
@@ -10,6 +11,10 @@ import { tuneFor } from './tuning.ts';
 export interface Project extends Target {
   /** The directory on disk that the trees' paths start from. */
   readonly root: string;
+}
+
+export function isConfigured(directory: string): boolean {
+  return existsSync(join(directory, CONFIGURATION_FILE));
 }
 
 /**
@@ -22,7 +27,7 @@ export function openProject(directory = '.', baseRef?: string): Project {
   if (!stats.isDirectory()) throw new InputError(`${directory} is a file. Name the directory that holds it.`);
   const real = realpathSync(directory);
   const top = checkoutOf(real) ?? real;
-  const standsAlone = top === real || existsSync(join(real, '.github/awx-policy.yml')) || isIgnored(real);
+  const standsAlone = top === real || isConfigured(real) || isIgnored(real);
   const root = standsAlone ? real : top;
   const within = standsAlone ? undefined : relative(root, real).replaceAll(sep, '/');
   const revisions = readCheckout(root, baseRef);

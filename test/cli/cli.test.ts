@@ -107,3 +107,20 @@ test('the build leaves a code cache that this Node accepts', () => {
     'false\n',
   );
 });
+
+test("rules and test know a repository's own policies", () => {
+  const policy = (id, cases = '') =>
+    `id: ${id}\nseverity: error\nkinds: [AWX]\npath: spec.no_log\nwhen: "!spec.no_log"\nmessage: Keep it on.\n${cases}`;
+  const { run, write } = directoryWith({
+    '.github/awx-policy.yml': 'policies: [".github/policies/*.yaml"]\n',
+    '.github/policies/a.yaml': policy('quiet-log', 'fail: [{spec: {no_log: false}}]\npass: [{spec: {no_log: true}}]\n'),
+    '.github/policies/b.yaml': policy('untested'),
+  });
+  expect(run(['rules', 'quiet-log']).stdout).toContain('Keep it on.');
+  expect(run(['test'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/untested has no cases\n2 passed, 0 failed/),
+  });
+  write({ '.github/policies/b.yaml': policy('wrong', 'fail: [{spec: {no_log: true}}]\n') });
+  expect(run(['test'])).toMatchObject({ status: 1, stdout: expect.stringContaining('2 passed, 1 failed') });
+});

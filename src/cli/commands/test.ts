@@ -21,7 +21,7 @@ export const test: Command = {
       return `${code(`${file}:${line}`)}: ${message}`;
     });
     const results = runPolicyCases(policy, (example) => reviewExample(example, new Date()));
-    if (!results.length && !invalid.length) {
+    if (!policy.own.length && !invalid.length) {
       throw new InputError(
         'There are no cases to run. List your policy files under "policies" in .github/awx-policy.yml.',
       );
@@ -29,9 +29,12 @@ export const test: Command = {
     const failed = results.flatMap(({ file, rule, name, failure }) =>
       failure ? [`${code(file)}: ${rule}: ${name}: ${failure}`] : [],
     );
+    const untested = policy.own
+      .filter(({ definition }) => !results.some(({ rule }) => rule === definition.id))
+      .map(({ file, definition }) => `${code(file)}: ${definition.id} has no cases`);
     const failures = [...invalid, ...failed];
     process.stdout.write(
-      [...failures, `${results.length - failed.length} passed, ${failures.length} failed\n`].join('\n'),
+      [...untested, ...failures, `${results.length - failed.length} passed, ${failures.length} failed\n`].join('\n'),
     );
     return Number(failures.length > 0);
   },
