@@ -1,7 +1,8 @@
 import type { Release } from './installation.ts';
 import type { Gap, Severity } from './problem.ts';
 
-// Everything here is plain data, so a review can cross a thread boundary. Only `Finding.edits` may hold credentials.
+// Everything here is plain data, so a review can cross a thread boundary. Only a finding's `edits` and
+// `fingerprint` may hold credentials.
 
 /** Lines and columns count from 1, and `endLine` is inclusive. */
 export interface Location {

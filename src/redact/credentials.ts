@@ -1,5 +1,6 @@
 import type { MapNode, Node, Origin, Source } from '../model/node.ts';
-import { stringAt } from '../model/value.ts';
+import { formatPath, type Path, stringAt } from '../model/value.ts';
+import { REDACTED } from '../model/wording.ts';
 import { parseEmbedded, parseYaml } from '../yaml/parse.ts';
 import { embeddedSource, wholeOf, withinHost } from '../yaml/source.ts';
 
@@ -7,15 +8,19 @@ import { embeddedSource, wholeOf, withinHost } from '../yaml/source.ts';
 const PUBLIC_KEYS: ReadonlySet<string> = new Set(['host', 'port', 'database', 'type', 'sslmode']);
 
 /** No text without one of these holds a credential, so most need no closer look. */
-const HINT = /passw|secret|token|key|dockerconfig|\/(?:string)?data\b|:\/\/[^\s/]+@/i;
+const HINT = /passw|secret|token|key|dockerconfig|<unknown> =|\/(?:string)?data\b|:\/\/[^\s/]+@/i;
 const CREDENTIAL_NAME = /(?:password|secret|token|key)$|dockerconfig|^\/(?:string)?data\b/i;
 /** A lower-case map key is usually a field: `key` is a label's, and `*_secret` names a Secret. */
 const CREDENTIAL_VARIABLE = /^[A-Z0-9_]*(?:PASSWORD|SECRET|TOKEN|KEY)$/;
+const ASSIGNED = /(?<=(?:PASSWORD|SECRET|TOKEN|KEY)=).+/s;
 const CREDENTIAL_FIELD = /(?:password|secret_key|(?<!automountServiceAccount)token)$|^dockerconfig$/i;
 
-/** `NAME = value` in Python or a shell, with the lines that continue it; a dictionary's entry; a URL's user. */
+/**
+ * `NAME = value` in Python or a shell, with the lines that continue it, also where the name could not be rendered;
+ * a dictionary's entry; a URL's user.
+ */
 const WITHIN_TEXT = [
-  /^([ -]*)(?:export )?[A-Z0-9_]*(?:PASSWORD|SECRET|TOKEN|KEY) *= *(?<credential>.+(?:\n(?!\1\w+ *= ).+)*)/dgm,
+  /^([ -]*)(?:export )?(?:\w*(?:PASSWORD|SECRET|TOKEN|KEY|password|secret|token|_key)|<unknown>) *= *(?<credential>.+(?:\n(?!\1\w+ *= ).+)*)/dgm,
   /(["'])\w*(?:password|secret|token)\1 *: *(?<credential>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/dgi,
   /:\/\/(?<credential>[^\s/]+)@/dg,
 ];
@@ -24,32 +29,40 @@ export function mayHoldCredential(text: string): boolean {
   return HINT.test(text);
 }
 
+export function redactedPath(path: Path): string {
+  return formatPath(path).replace(ASSIGNED, REDACTED);
+}
+
 export function isSecretKeyPublic(key: unknown): boolean {
   return PUBLIC_KEYS.has(String(key));
 }
 
-function scalarsOf(node: Node): Node[] {
-  if (node.type === 'scalar') return node.value === null ? [] : [node];
-  return (node.type === 'list' ? node.items : [...node.entries.values()].map((entry) => entry.node)).flatMap(scalarsOf);
+const unlessEmpty = (node: Node): Node[] => (node.value === null ? [] : [node]);
+
+/** `value`, or a slip of the pen for it. */
+const VALUE_KEY = /^v[alue]{2,5}s?$/i;
+
+function namesCredential({ value }: Node): boolean {
+  return ['name', 'setting', 'path'].some((field) => CREDENTIAL_NAME.test(stringAt(value, [field]) ?? ''));
 }
 
-function credentialsOfEntry(map: MapNode, key: string, node: Node, within: string): Node[] | undefined {
+/** `named` says that the map is about a credential. A password such as `{a: b}` reads as a map, so all of it is hidden. */
+function credentialsOfEntry(map: MapNode, key: string, node: Node, within: string, named: boolean): Node[] | undefined {
   const isSecretData = /^(?:string)?data$/i.test(key) && (map.value.kind === 'Secret' || within === 'template');
   if (isSecretData && node.type === 'map') {
-    return [...node.entries].flatMap(([name, entry]) => (isSecretKeyPublic(name) ? [] : scalarsOf(entry.node)));
+    return [...node.entries].flatMap(([name, entry]) => (isSecretKeyPublic(name) ? [] : unlessEmpty(entry.node)));
   }
-  const names = key === 'value' ? ['name', 'setting', 'path'].map((field) => stringAt(map.value, [field]) ?? '') : [];
   const isCredential =
     isSecretData ||
-    names.some((name) => CREDENTIAL_NAME.test(name)) ||
+    (named && VALUE_KEY.test(key)) ||
     CREDENTIAL_VARIABLE.test(key) ||
     (CREDENTIAL_FIELD.test(key) && typeof node.value !== 'boolean') ||
     (key === 'key' && within === 'customSecrets');
-  return isCredential ? scalarsOf(node) : undefined;
+  return isCredential ? unlessEmpty(node) : undefined;
 }
 
 export interface Credentials {
-  /** Scalars that are a credential as a whole. */
+  /** Values that are a credential as a whole. */
   readonly whole: ReadonlySet<Node>;
   /** For a string that holds credentials among other text, where they stand in it. */
   readonly partial: ReadonlyMap<Node, readonly Span[]>;
@@ -76,12 +89,17 @@ function spansInLiteral(literal: string): Span[] {
 export function credentialsIn(root: Node): Credentials {
   const whole = new Set<Node>();
   const partial = new Map<Node, readonly Span[]>();
-  const visit = (node: Node, within: string): void => {
-    if (node.type === 'list') for (const item of node.items) visit(item, within);
+  const visit = (node: Node, within: string, previous?: Node): void => {
+    if (node.type === 'list')
+      for (const [index, item] of node.items.entries()) visit(item, within, node.items[index - 1]);
     else if (node.type === 'map') {
+      // A stray dash parts a value from its name.
+      const named =
+        namesCredential(node) || (node.entries.size === 1 && previous !== undefined && namesCredential(previous));
       for (const [key, entry] of node.entries) {
-        const found = credentialsOfEntry(node, key, entry.node, within);
-        for (const scalar of found ?? []) whole.add(scalar);
+        // `NAME=a: b` reads as a map, with half of the credential in its key.
+        const found = ASSIGNED.test(key) ? [node] : credentialsOfEntry(node, key, entry.node, within, named);
+        for (const credential of found ?? []) whole.add(credential);
         const opensScope =
           /^(?:secretGenerator|customSecrets|template)$/.test(key) ||
           (key === 'literals' && within === 'secretGenerator');
@@ -102,9 +120,9 @@ export function credentialsIn(root: Node): Credentials {
 
 /** Where the structure cannot be trusted, a text that names a credential has every value hidden. */
 function spansInBrokenYaml(text: string): Span[] {
-  const namesCredential = /kind: *["']?Secret\b|secretGenerator|customSecrets|(?:password|token|_key)["']? *:/i;
-  const namesVariable = /(?:name|setting|path)["']? *:.*(?:PASSWORD|SECRET|TOKEN|KEY|password)\b/;
-  if (!namesCredential.test(text) && !namesVariable.test(text)) return [];
+  const holdsSecret = /kind: *["']?Secret\b|secretGenerator|customSecrets|(?:password|token|_key)["']? *:/i;
+  const namesVariable = /(?:name|setting|path)["']? *:.*(?:password|secret|token|key)\b/i;
+  if (!holdsSecret.test(text) && !namesVariable.test(text)) return [];
   return Array.from(text.matchAll(/^([ \t-]*(?:[\w./-]+:(?: +|$))?)(.*)/gm))
     .filter(([, , value]) => value)
     .map(({ index, 0: line, 1: lead = '' }) => ({ start: index + lead.length, end: index + line.length }));
@@ -113,7 +131,13 @@ function spansInBrokenYaml(text: string): Span[] {
 function spansInNode(root: Node): Span[] {
   const { whole, partial } = credentialsIn(root);
   const inner = [...partial].flatMap(([node, spans]) => spans.map((span) => outOfString(node, span)));
-  return [...[...whole].map((node) => node.origin), ...inner];
+  return [...[...whole].map(spanWithTag), ...inner];
+}
+
+/** To YAML, a password that starts with `!` is a tag in front of the value. */
+function spanWithTag({ origin: { source, start, end } }: Node): Span {
+  const lead = source.text.slice(source.text.lastIndexOf('\n', start - 1) + 1, start);
+  return { start: start - (/(?<=\s)!\S* *$/.exec(lead)?.[0].length ?? 0), end };
 }
 
 function outOfString(node: Node, span: Span): Span {

@@ -47,11 +47,15 @@ export function surroundings(origin: Origin, location: Location): Pick<Finding, 
 
 /** Rules quote the value at fault. Where that is a credential, any quotation of it or from it is taken out. */
 export function redactedMessage(message: string, origin: Origin, at: Ref): string {
-  const { source, start, end } = inFile(origin);
+  const { node } = resolve(at);
+  const { value } = node;
+  // A finding about a block of text points at its key, but its message may quote from the block.
+  const { source, start, end } = inFile(
+    typeof value === 'string' && value.includes('\n') && !at.key ? node.origin : origin,
+  );
   const spans = isConfidential(origin) ? [{ start, end }] : credentialSpans(source);
   const hidden = spans.filter((span) => span.start < end && span.end > start);
   if (!hidden.length) return withoutUserInfo(message);
-  const { value } = resolve(at).node;
   const bare = (text: string): string => text.replace(/[\s"'`\\…]+/g, '').toLowerCase();
   const wholeValue = hidden.some((span) => span.start <= start && span.end >= end) && typeof value !== 'object';
   const secrets = [

@@ -11,11 +11,12 @@ import { masked } from './mask.ts';
 export function redactedValue(root: Node): Value {
   const { whole, partial } = credentialsIn(root);
   const copy = (node: Node): Value => {
+    if (whole.has(node)) return REDACTED;
     if (node.type === 'list') return node.items.map(copy);
     if (node.type === 'map')
       return Object.fromEntries([...node.entries].map(([key, entry]) => [key, copy(entry.node)]));
     const spans = partial.get(node);
-    return whole.has(node) ? REDACTED : spans ? masked(String(node.value), spans) : node.value;
+    return spans ? masked(String(node.value), spans) : node.value;
   };
   return whole.size || partial.size ? copy(root) : root.value;
 }

@@ -1,7 +1,7 @@
 import { PatchSet } from '../edit/patches.ts';
 import type { Source } from '../model/node.ts';
 import type { Finding } from '../model/review.ts';
-import { formatPath } from '../model/value.ts';
+import { redactedPath } from '../redact/credentials.ts';
 import { isConfidential, isNearCredential, isShowable, redactedMessage, surroundings } from '../redact/findings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { fileSource } from '../yaml/source.ts';
@@ -50,7 +50,7 @@ export function findingsOf(causes: readonly Cause[], fixes?: Fixes): Finding[] {
       severity,
       message: safe(problem.message),
       ...location,
-      path: formatPath(problem.at.path),
+      path: redactedPath(problem.at.path),
       installations: [
         ...new Set(judgements.flatMap(({ owner }) => (owner && 'resource' in owner ? [labelOf(owner)] : []))),
       ],

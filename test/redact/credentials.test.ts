@@ -33,6 +33,14 @@ test.each([
   ['a variable written as name=value', 'a: shown\nweb_extra_env: |\n  - API_TOKEN=hunter2\n'],
   ['Python', 'settings: |\n  LDAP_PASSWORD = (\n  "hunter2")\n  OTHER = "shown"\n'],
   ['a dictionary in a setting', `value: '{"user": "shown", "password": "hunter2"}'\n`],
+  ['a password that reads as a map', 'a: shown\npassword: {hunter2: 1}\n'],
+  ['a password that reads as a tag', 'a: shown\nweb_extra_env: |\n  - name: A_TOKEN\n    value: !hunter2\n'],
+  ['a misspelt value', '- {name: A_TOKEN, vaule: hunter2}\n- shown\n'],
+  ['a value after a stray dash', '- name: A_TOKEN\n- value: hunter2\n- {name: B, value: shown}\n'],
+  [
+    'a setting in lower case, or without its name',
+    'settings: |\n  a_password = hunter2\n  B = shown\n  <unknown> = hunter2\n',
+  ],
   ['a URL', 'url: https://bob:hunter2@shown.example.com/\n'],
   ['an anchor', 'x: &a hunter2\nname: shown\npassword: *a\n'],
 ])('%s', (_, text) => {
