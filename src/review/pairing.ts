@@ -43,5 +43,9 @@ export function pair(earlier: readonly Installation[], later: readonly Installat
       unpairedLater.delete(installation);
     }
   }
-  return { earlierOf, removed: [...unpairedEarlier] };
+  // Split into two overlays, or moved to a tool that leaves the namespace open: it is still there, and not deleted.
+  const names = new Set(unpairedEarlier.size ? [...unpairedLater].map(labelOf) : []);
+  const remains = (each: Installation): boolean =>
+    names.has(labelOf(each)) || names.has(`${each.resource.kind} ${each.resource.name}`);
+  return { earlierOf, removed: [...unpairedEarlier].filter((each) => !remains(each)) };
 }

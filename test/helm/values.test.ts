@@ -141,6 +141,13 @@ describe('Argo CD', () => {
     );
   });
 
+  it('takes a value file for one of another repository if not even its first directory is here', () => {
+    const base = { 'base.yaml': user('a'), 'app.yaml': withFiles(['$values/base.yaml']) };
+    expect(errors({ ...base, 'app.yaml': withFiles(['$values/base.yaml', '$values/teams/awx.yaml']) }, base)).toEqual(
+      [],
+    );
+  });
+
   it('takes a directory with both a chart and a kustomization for kustomize', () => {
     const files = {
       'app.yaml': application('source: {repoURL: "https://git.example.com/gitops.git", path: awx}', 'tools'),

@@ -60,6 +60,18 @@ describe('against a base', () => {
     expect(reviewFiles(touched, inheriting)).toMatchObject({ blocks: false, fixed: [], existing: [{ line: 8 }] });
   });
 
+  test('an installation that is split in two, or loses its namespace in a move, is not deleted', () => {
+    const before = under('old', site('replicas: 1'));
+    const moves = [
+      { ...under('a', site('replicas: 1')), ...under('b', site('replicas: 1')) },
+      under('new', loose('replicas: 1')),
+      {},
+    ];
+    expect(
+      moves.map((files) => reviewFiles(files, before).findings.some(({ rule }) => rule === 'installation-deleted')),
+    ).toEqual([false, false, true]);
+  });
+
   test('a repaired fault is listed as fixed', () => {
     const review = reviewFiles(site(env(['A', '"true"'])), site(broken));
     expect([review.findings, places(review.fixed)]).toEqual([[], ['error awx.yaml:8']]);
@@ -235,6 +247,9 @@ describe('fixes', () => {
 test.each([
   ['a variable', site(env(['API_TOKEN', '73917391']))],
   ['a setting', site('extra_settings:\n  - setting: SOCIAL_AUTH_SECRET\n    value: x73917391')],
+  ['a block', site('extra_settings:\n  - setting: A_KEY\n    value: |\n      [x73917391]\n      [x73917391]')],
+  ['a setting with its name misplaced', site('extra_settings:\n  - value: \'"73917391"\'\n    name: A_KEY')],
+  ['a key', site('extra_settings:\n  - A_PASSWORD=73917391: x')],
   ['a neighbour', site(env(['API_TOKEN', 'x73917391'], ['A', 'true']))],
   ['an invented field', site('admin_password: x73917391')],
   [
@@ -247,6 +262,8 @@ test.each([
 ])('a credential in %s is in no output', (_, files) => {
   const review = reviewFiles(files, site('replicas: 1'));
   expect(review.findings).toContainEqual(expect.objectContaining({ severity: 'error', nearCredential: true }));
-  const printable = JSON.stringify([review, renderFiles(files)], (key, value) => (key === 'edits' ? undefined : value));
+  const printable = JSON.stringify([review, renderFiles(files)], (key, value) =>
+    key === 'edits' || key === 'fingerprint' ? undefined : value,
+  );
   expect(printable + markdownReport(review, { maxBytes: 60_000 })).not.toContain('73917391');
 });

@@ -52,6 +52,13 @@ function addValueFiles(workspace: Workspace, layers: ValueLayers, helm: Ref, cha
     else if (path && /[*?[]/.test(path) && !isPlaceholder(path)) {
       const matches = globMatcher(path, false);
       for (const file of workspace.filesUnder(globBase(path))) if (matches(file)) layers.addFile('.', file, at);
+    } else if (
+      written.startsWith('$') &&
+      place.name.includes('/') &&
+      !workspace.filesUnder(place.name.split('/')[0] ?? '').length
+    ) {
+      // Not even its first directory is here, so it is no slip of the pen.
+      layers.addUnreadable(at, `the values file ${code(written)} seems to be in another repository`);
     } else if (!valueIn(helm, 'ignoreMissingValueFiles') || isPlaceholder(place.name) || workspace.has(path ?? '')) {
       layers.addFile(place.directory, place.name, at);
     }
