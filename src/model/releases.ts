@@ -10,6 +10,10 @@ export const RELEASES: Readonly<Record<Operator, readonly string[]>> = {
   eda: '0.0.1 0.0.2 0.0.3 0.0.4 0.0.5 0.0.6 0.0.7 0.0.8 0.0.9 0.0.10 0.0.11 1.0.0 1.0.1 1.0.2 main'.split(' '),
 };
 
+export function operatorOfKind(kind: string): Operator {
+  return kind.startsWith('EDA') ? 'eda' : 'awx';
+}
+
 export function newestNumbered(operator: Operator): string {
   return RELEASES[operator].findLast((release) => release !== 'main') ?? 'main';
 }

@@ -1,5 +1,5 @@
 import type { Pack, PolicyCase, PolicyDefinition } from '../model/policy.ts';
-import { inRange, RELEASES } from '../model/releases.ts';
+import { inRange, operatorOfKind, RELEASES } from '../model/releases.ts';
 import type { Example } from '../model/rule.ts';
 import type { ValueMap } from '../model/value.ts';
 import { exampleFiles } from '../rules/example.ts';
@@ -12,7 +12,7 @@ export type Host = Pack | 'repository';
 const POLICY_FILE = '.github/policies/policy.yaml';
 
 function newestIn({ releases = {} }: PolicyDefinition, kind: string): string | undefined {
-  const matching = RELEASES[kind.startsWith('EDA') ? 'eda' : 'awx'].filter((release) => inRange(release, releases));
+  const matching = RELEASES[operatorOfKind(kind)].filter((release) => inRange(release, releases));
   return matching.findLast((release) => release !== 'main') ?? matching[0];
 }
 

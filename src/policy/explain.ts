@@ -1,4 +1,4 @@
-import { newestNumbered } from '../model/releases.ts';
+import { newestNumbered, operatorOfKind } from '../model/releases.ts';
 import type { Example, Rule } from '../model/rule.ts';
 import { code, fenceFor } from '../model/wording.ts';
 import { indented } from '../yaml/format.ts';
@@ -6,7 +6,7 @@ import { packRules } from './built-in.ts';
 
 /** An example's files as YAML documents. What the repository before the change had too is not repeated. */
 function documentsOf({ kind = 'AWX', release, spec, files = {} }: Example, shown?: Example): string[] {
-  const version = release ?? newestNumbered(kind.startsWith('EDA') ? 'eda' : 'awx');
+  const version = release ?? newestNumbered(operatorOfKind(kind));
   const body = spec?.trim() ? `\n${indented(spec.trimEnd(), 2)}` : ' {}';
   const isSpelledOut = spec === undefined || 'awx.yaml' in files || 'eda.yaml' in files;
   const others = Object.entries(files).filter(([path, text]) => shown?.files?.[path] !== text);

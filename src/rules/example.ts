@@ -1,4 +1,4 @@
-import { newestNumbered } from '../model/releases.ts';
+import { newestNumbered, operatorOfKind } from '../model/releases.ts';
 import type { Example } from '../model/rule.ts';
 import { indented } from '../yaml/format.ts';
 
@@ -32,7 +32,7 @@ function kustomizationText(operator: keyof typeof OPERATORS, release: string, ma
 /** The repository that an example stands for. Without a `spec`, its files are taken as they are. */
 export function exampleFiles({ kind = 'AWX', release, spec, files = {} }: Example): Record<string, string> {
   if (spec === undefined) return { ...files };
-  const operator = kind.startsWith('EDA') ? 'eda' : 'awx';
+  const operator = operatorOfKind(kind);
   const all = { [`${operator}.yaml`]: resourceText(kind, operator, spec), ...files };
   const manifests = Object.keys(all).filter((path) => /^[^/]+\.ya?ml$/.test(path));
   return { 'kustomization.yaml': kustomizationText(operator, release ?? newestNumbered(operator), manifests), ...all };

@@ -1,5 +1,5 @@
 import { jsonSchemaOf, KINDS } from '../../catalogue/index.ts';
-import { newestNumbered, RELEASES } from '../../model/releases.ts';
+import { newestNumbered, operatorOfKind, RELEASES } from '../../model/releases.ts';
 import { InputError } from '../../model/tree.ts';
 import type { ValueMap } from '../../model/value.ts';
 import { listed } from '../../model/wording.ts';
@@ -14,7 +14,7 @@ const NAMES = [...OWN_FILES.keys(), ...KINDS];
 
 function resourceSchema(kind: string, wanted: string | undefined): ValueMap {
   if (!NAMES.includes(kind)) throw unknownName('schema', kind, NAMES, 'schema --help');
-  const operator = kind.startsWith('EDA') ? 'eda' : 'awx';
+  const operator = operatorOfKind(kind);
   const release = wanted ?? newestNumbered(operator);
   if (!RELEASES[operator].includes(release)) {
     throw new InputError(
