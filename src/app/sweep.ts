@@ -1,7 +1,8 @@
 import type { Api } from '../github/api.ts';
 import { mergeGroups } from '../github/merge-queue.ts';
-import { openPulls, openPullsWithRuns, type Pull } from '../github/pulls.ts';
+import { openPulls, openPullsWithRuns } from '../github/pulls.ts';
 import { isSettled, scopeOf } from '../github/standing.ts';
+import { groupBy } from '../model/groups.ts';
 import type { Context } from './context.ts';
 import { type Job, placeOf, type RepositorySweep, type RerunJob } from './job.ts';
 import type { Log } from './log.ts';
@@ -55,8 +56,7 @@ export async function owedIn(
   appId: number,
 ): Promise<Job[]> {
   const pulls = await openPullsWithRuns(api, repository, { appId, checkName });
-  const byHead = new Map<string, Pull[]>();
-  for (const pull of pulls) byHead.set(pull.head, [...(byHead.get(pull.head) ?? []), pull]);
+  const byHead = groupBy(pulls, ({ head }) => head);
   const owed = pulls.flatMap(({ pull, head, runs }): Job[] => {
     const left = [...runs]
       .filter(([commit, each]) => commit !== head && each.some((run) => run.pull === pull && !run.isCompleted))

@@ -1,3 +1,4 @@
+import { append } from '../model/groups.ts';
 import { directoriesAbove } from './paths.ts';
 
 /** Items by where they stand in the tree, for finding those that share the most directories with a file. */
@@ -16,10 +17,4 @@ export class NearestIndex<T> {
     }
     return [];
   }
-}
-
-export function append<K, V>(groups: Map<K, V[]>, key: K, item: V): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }

@@ -1,4 +1,5 @@
 import type { Manifest } from '../model/build.ts';
+import { memoized } from '../model/memo.ts';
 import { isList, isMap, type Value, valueAt } from '../model/value.ts';
 
 /** The Secrets that the operators use, by the resource's name and these endings, when the spec names none. */
@@ -16,14 +17,9 @@ function collect(value: Value | undefined, key: string, names: Set<string>): voi
   } else if (value && NAMING_KEY.test(key)) names.add(String(value));
 }
 
-const namesByResource = new WeakMap<Manifest, ReadonlySet<string>>();
-
 /** The names of the objects that a custom resource may use, and the node port that it takes. */
-export function namesUsedBy(resource: Manifest): ReadonlySet<string> {
-  const known = namesByResource.get(resource);
-  if (known) return known;
+export const namesUsedBy = memoized((resource: Manifest): ReadonlySet<string> => {
   const names = new Set(DEFAULT_SECRETS.map((ending) => `${resource.name}-${ending}`));
   collect(valueAt(resource.node.value, ['spec']), '', names);
-  namesByResource.set(resource, names);
   return names;
-}
+});

@@ -1,6 +1,8 @@
 // The CEL rules of a CRD, which relate one field to another.
+
 import { type CelProgram, compileCel } from '../cel/index.ts';
 import { splitImage } from '../kubernetes/image.ts';
+import { memoizedByText } from '../model/memo.ts';
 import type { Ref } from '../model/node.ts';
 import type { Fix, RaisedProblem } from '../model/problem.ts';
 import { type Path, startsWith, stringAt, valueAt } from '../model/value.ts';
@@ -14,18 +16,11 @@ interface Condition {
   readonly fields: readonly Path[];
 }
 
-const conditions = new Map<string, Condition>();
-
-function conditionOf(source: string): Condition {
-  let condition = conditions.get(source);
-  if (!condition) {
-    const names = [...new Set(source.match(/(?<=\bself\.)[\w.]*\w/g))];
-    const leaves = names.filter((name) => !names.some((other) => other.startsWith(`${name}.`)));
-    condition = { holds: compileCel(source, ['self']), fields: leaves.map((name) => name.split('.')) };
-    conditions.set(source, condition);
-  }
-  return condition;
-}
+const conditionOf = memoizedByText((source): Condition => {
+  const names = [...new Set(source.match(/(?<=\bself\.)[\w.]*\w/g))];
+  const leaves = names.filter((name) => !names.some((other) => other.startsWith(`${name}.`)));
+  return { holds: compileCel(source, ['self']), fields: leaves.map((name) => name.split('.')) };
+});
 
 /** `image: name:1.2` without `image_version` has its version in the wrong place. */
 function splitTag(image: Ref, version: Path): Fix[] {

@@ -1,5 +1,6 @@
 import type { ValidateFunction } from 'ajv';
 import { lazy } from '../model/lazy.ts';
+import { memoizedByText } from '../model/memo.ts';
 import { inRange, type ReleaseRange } from '../model/releases.ts';
 import type { ValueMap } from '../model/value.ts';
 import data from './catalogue.json' with { type: 'json' };
@@ -60,13 +61,11 @@ function assemble(kind: string, release: string): Schema | undefined {
   return { ...resource, properties: { ...envelope(), spec: { ...resource.properties?.spec, properties } } };
 }
 
-const resources = new Map<string, Schema | undefined>();
+const schemasOf = memoizedByText((kind) => memoizedByText((release) => assemble(kind, release)));
 
 /** The schema of a whole resource, or undefined if the release has no such kind. */
 export function schemaOf(kind: string, release: string): Schema | undefined {
-  const key = `${kind} ${release}`;
-  if (!resources.has(key)) resources.set(key, assemble(kind, release));
-  return resources.get(key);
+  return schemasOf(kind)(release);
 }
 
 export function propertyOf({ properties }: Schema, name: string): Schema | undefined {

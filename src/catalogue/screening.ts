@@ -1,4 +1,5 @@
 import type { ErrorObject } from 'ajv';
+import { memoized } from '../model/memo.ts';
 import type { Node } from '../model/node.ts';
 import { hasTemplateMarks, isPlaceholder } from '../model/placeholder.ts';
 import { isList, isMap, type Path, type Value, type ValueMap, valueAt } from '../model/value.ts';
@@ -28,23 +29,16 @@ export interface WrongValue {
   readonly keyword: ErrorObject['keyword'];
 }
 
-const defaultsBySchema = new WeakMap<Schema, ValueMap>();
-
 /** What the API server makes of an empty map. A default gets the defaults of its own parts too. */
-export function defaultsOf(schema: Schema): ValueMap {
-  let defaults = defaultsBySchema.get(schema);
-  if (!defaults) {
-    const defaulted = Object.entries(schema.properties ?? {}).filter(([, part]) => part.default !== undefined);
-    defaults = Object.fromEntries(
-      defaulted.map(([name, part]) => [
-        name,
-        isMap(part.default) ? { ...defaultsOf(part), ...part.default } : part.default,
-      ]),
-    );
-    defaultsBySchema.set(schema, defaults);
-  }
-  return defaults;
-}
+export const defaultsOf = memoized((schema: Schema): ValueMap => {
+  const defaulted = Object.entries(schema.properties ?? {}).filter(([, part]) => part.default !== undefined);
+  return Object.fromEntries(
+    defaulted.map(([name, part]) => [
+      name,
+      isMap(part.default) ? { ...defaultsOf(part), ...part.default } : part.default,
+    ]),
+  );
+});
 
 function hasRepeats(items: readonly Value[], keys: readonly string[]): boolean {
   return new Set(items.map((item) => JSON.stringify(keys.map((key) => valueAt(item, [key]))))).size < items.length;

@@ -1,3 +1,4 @@
+import { memoized } from '../model/memo.ts';
 import { CelError, entriesOf } from './values.ts';
 
 /** For one evaluation. A step is one node of the expression, or one value or eight characters that an operation reads. */
@@ -16,19 +17,15 @@ export interface Interpreter {
 /** Operations whose time grows with their operands. */
 const READERS = new Set(['==', '!=', 'in', '+', '<', '<=', '>', '>=', 'call', 'rcall']);
 
-const sizes = new WeakMap<object, number>();
+const sizeOfCollection = memoized((value: object): number => {
+  const parts: readonly unknown[] = Array.isArray(value) ? value : (entriesOf(value)?.flat() ?? []);
+  return parts.reduce((sum: number, part) => sum + sizeOf(part), 1);
+});
 
 /** The steps that it takes to read all of a value. A part that occurs twice counts twice, but is measured once. */
 export function sizeOf(value: unknown): number {
   if (typeof value === 'string' || value instanceof Uint8Array) return 1 + value.length / CHARACTERS_PER_STEP;
-  if (typeof value !== 'object' || value === null) return 1;
-  let size = sizes.get(value);
-  if (size === undefined) {
-    const parts: readonly unknown[] = Array.isArray(value) ? value : (entriesOf(value)?.flat() ?? []);
-    size = parts.reduce((sum: number, part) => sum + sizeOf(part), 1);
-    sizes.set(value, size);
-  }
-  return size;
+  return typeof value === 'object' && value !== null ? sizeOfCollection(value) : 1;
 }
 
 const readsOperands = ({ op, meta }: SyntaxNode): boolean => READERS.has(op) && !meta.alternate && !meta.macro;

@@ -1,6 +1,7 @@
 import type { Environment, ParseResult } from '@marcbachmann/cel-js';
 import type { RE2JS } from 're2js';
 import { lazyLibrary } from '../model/lazy.ts';
+import { memoized, memoizedByText } from '../model/memo.ts';
 import type { Value, ValueMap } from '../model/value.ts';
 import { type Interpreter, meter, sizeOf, spend, withinBudget } from './budget.ts';
 import { CelError, fromCel, toCel } from './values.ts';
@@ -15,20 +16,18 @@ export type CelFunctions = Readonly<Record<string, (...args: never[]) => Value>>
 
 const MAX_SOURCE_LENGTH = 10_000;
 const MAX_PATTERN_LENGTH = 1000;
-const MAX_KEPT_PATTERNS = 200;
+const KEPT_PATTERN_CHARACTERS = 25_000;
 const PARSE_LIMITS = { maxAstNodes: 2000, maxDepth: 100 };
 const NO_FUNCTIONS: CelFunctions = {};
 
 const cel = lazyLibrary<typeof import('@marcbachmann/cel-js')>('@marcbachmann/cel-js');
 const re2 = lazyLibrary<typeof import('re2js')>('re2js');
-const patterns = new Map<string, RE2JS>();
+const compiledPattern = memoizedByText((source): RE2JS => re2().RE2JS.compile(source), KEPT_PATTERN_CHARACTERS);
 
 /** The library's own `matches` uses RegExp, which can take exponential time. */
 function matches(text: string, source: string): boolean {
   if (source.length > MAX_PATTERN_LENGTH) throw new CelError(`A pattern is over ${MAX_PATTERN_LENGTH} characters long`);
-  if (patterns.size > MAX_KEPT_PATTERNS) patterns.clear();
-  const pattern = patterns.get(source) ?? re2().RE2JS.compile(source);
-  patterns.set(source, pattern);
+  const pattern = compiledPattern(source);
   spend(pattern.programSize() * sizeOf(text));
   return pattern.test(text);
 }
@@ -49,14 +48,13 @@ function redirectCalls(node: unknown): void {
   redirectCalls(args);
 }
 
-function newEnvironment(variables: readonly string[] | undefined, functions: CelFunctions): Environment {
+function newEnvironment(variables: readonly string[], functions: CelFunctions): Environment {
   const environment = new (cel().Environment)({
-    unlistedVariablesAreDyn: !variables,
     homogeneousAggregateLiterals: false,
     enableOptionalTypes: true,
     limits: PARSE_LIMITS,
   });
-  for (const name of variables ?? []) environment.registerVariable(name, 'dyn');
+  for (const name of variables) environment.registerVariable(name, 'dyn');
   for (const [signature, handler] of Object.entries(functions)) {
     const convert = /:\s*double$/.test(signature) ? Number : toCel;
     environment.registerFunction(signature, (...args) => convert(handler(...(args.map(fromCel) as never[]))));
@@ -77,15 +75,10 @@ function newEnvironment(variables: readonly string[] | undefined, functions: Cel
   return environment;
 }
 
-const environments = new WeakMap<CelFunctions, Map<string | undefined, Environment>>();
-
-function environmentFor(variables: readonly string[] | undefined, functions: CelFunctions): Environment {
-  const byVariables = environments.get(functions) ?? new Map<string | undefined, Environment>();
-  const key = variables?.join();
-  const environment = byVariables.get(key) ?? newEnvironment(variables, functions);
-  environments.set(functions, byVariables.set(key, environment));
-  return environment;
-}
+/** By functions, and then by the names of the variables between commas. */
+const environmentsWith = memoized((functions: CelFunctions) =>
+  memoizedByText((names) => newEnvironment(names.split(','), functions)),
+);
 
 /** The library accepts a Map of variables, and only ever calls `get` on it. */
 class Bindings extends Map<string, unknown> {
@@ -109,14 +102,14 @@ function translatingErrors<T>(work: () => T): T {
 }
 
 /**
- * Parses and type-checks an expression, or throws `CelError`. Without `variables`, any name is allowed.
+ * Parses and type-checks an expression, or throws `CelError`.
  * Pass the same `functions` object each time: the library's set-up is kept for it.
  */
-export function compileCel(source: string, variables?: readonly string[], functions = NO_FUNCTIONS): CelProgram {
+export function compileCel(source: string, variables: readonly string[], functions = NO_FUNCTIONS): CelProgram {
   if (source.length > MAX_SOURCE_LENGTH)
     throw new CelError(`The expression is over ${MAX_SOURCE_LENGTH} characters long`);
   const parsed = translatingErrors((): ParseResult => {
-    const result = environmentFor(variables, functions).parse(source);
+    const result = environmentsWith(functions)(variables.join()).parse(source);
     redirectCalls(result.ast);
     const { error } = result.check();
     if (error) throw error;

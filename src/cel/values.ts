@@ -1,3 +1,5 @@
+import { memoized } from '../model/memo.ts';
+import type { ValueMap } from '../model/value.ts';
 import { isList, isMap, type Value } from '../model/value.ts';
 
 /** An expression is invalid, or could not be evaluated. The message is one line. */
@@ -15,13 +17,11 @@ function converted(value: Value | undefined): unknown {
   return map;
 }
 
-const conversions = new WeakMap<object, unknown>();
+const convertedOnce = memoized((value: ValueMap | readonly Value[]) => converted(value));
 
 /** CEL keeps integers and doubles apart, and the library wants integers as BigInt. */
 export function toCel(value: Value | undefined): unknown {
-  if (typeof value !== 'object' || value === null) return converted(value);
-  if (!conversions.has(value)) conversions.set(value, converted(value));
-  return conversions.get(value);
+  return typeof value === 'object' && value !== null ? convertedOnce(value) : converted(value);
 }
 
 /** The entries of a CEL map, which is a Map when it is an input and an object when it is a literal. */

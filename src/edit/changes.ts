@@ -1,3 +1,4 @@
+import { append } from '../model/groups.ts';
 import { type Node, type Origin, type Ref, type Source, scalarNode } from '../model/node.ts';
 import type { Change } from '../model/problem.ts';
 import type { Path, Value } from '../model/value.ts';
@@ -61,7 +62,7 @@ function splicesOf(change: Change, near: Origin): Splice[] | undefined {
 export function fileSplices(changes: readonly Change[], near: Origin): Map<Source, Splice[]> | undefined {
   const bySource = new Map<Source, Splice[]>();
   const add = (splices: readonly Splice[] | undefined): boolean => {
-    for (const splice of splices ?? []) bySource.set(splice.source, [...(bySource.get(splice.source) ?? []), splice]);
+    for (const splice of splices ?? []) append(bySource, splice.source, splice);
     return splices !== undefined;
   };
   if (!changes.every((change) => add(splicesOf(change, near)))) return undefined;

@@ -1,3 +1,4 @@
+import { append } from '../model/groups.ts';
 import type { Origin, Source } from '../model/node.ts';
 import type { Change } from '../model/problem.ts';
 import type { Patch } from '../model/review.ts';
@@ -56,7 +57,7 @@ export class PatchSet {
     const clashes = ({ file, line, endLine }: Patch): boolean =>
       this.byFile.get(file)?.some((other) => other.line <= endLine && line <= other.endLine) ?? false;
     if (patches.some(clashes)) return false;
-    for (const patch of patches) this.byFile.set(patch.file, [...(this.byFile.get(patch.file) ?? []), patch]);
+    for (const patch of patches) append(this.byFile, patch.file, patch);
     return true;
   }
 

@@ -1,3 +1,4 @@
+import { memoized } from '../model/memo.ts';
 import type { ListNode, MapNode, Node, Origin, Source } from '../model/node.ts';
 import { parseYaml } from '../yaml/parse.ts';
 
@@ -48,12 +49,10 @@ interface SlotIndex {
   readonly byKey: Map<number, Slot>;
 }
 
-const indexes = new WeakMap<Source, SlotIndex>();
 const spanOf = ({ type, origin }: Node): string => `${type}:${origin.start}:${origin.end}`;
 
-function indexOf(source: Source): SlotIndex {
-  const index = indexes.get(source) ?? { byValue: new Map(), byKey: new Map() };
-  if (indexes.has(source)) return index;
+const indexOf = memoized((source: Source): SlotIndex => {
+  const index: SlotIndex = { byValue: new Map(), byKey: new Map() };
   const visit = (slot: Slot): void => {
     if (slot.key && !index.byKey.has(slot.key.start)) index.byKey.set(slot.key.start, slot);
     if (index.byValue.has(spanOf(slot.node))) return;
@@ -61,9 +60,8 @@ function indexOf(source: Source): SlotIndex {
     childrenOf(slot).forEach(visit);
   };
   for (const node of parseYaml(source, 'kustomize').documents) visit({ node, inFlow: false });
-  indexes.set(source, index);
   return index;
-}
+});
 
 export function slotOfValue(node: Node): Slot | undefined {
   return indexOf(node.origin.source).byValue.get(spanOf(node));

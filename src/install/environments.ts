@@ -1,5 +1,5 @@
-import { append } from '../build/nearest.ts';
 import type { Build } from '../model/build.ts';
+import { append } from '../model/groups.ts';
 
 /** A chart's builds share one file, so the id is used, which names the values file too. */
 const wordsOf = ({ id }: Build): string[] => id.split(/[^\w]+|_/);
@@ -24,7 +24,8 @@ export class Environments<T extends { readonly build: Build }> {
   /** The smallest group that a word of this build's path names. The same array each time. */
   namedBy(build: Build): readonly T[] | undefined {
     return wordsOf(build)
-      .flatMap((word) => (this.byWord.has(word) ? [this.byWord.get(word) as T[]] : []))
+      .map((word) => this.byWord.get(word))
+      .filter((group) => group !== undefined)
       .sort((a, b) => a.length - b.length)[0];
   }
 }

@@ -2,6 +2,7 @@ import { itemsIn, textIn, valueIn } from '../build/nodes.ts';
 import { managerOf } from '../build/operator/deployment.ts';
 import type { Build, Manifest, Operator, OperatorInstall } from '../model/build.ts';
 import { lazy } from '../model/lazy.ts';
+import { memoized } from '../model/memo.ts';
 import { isPlaceholder } from '../model/placeholder.ts';
 import { compareReleases } from '../model/releases.ts';
 import { Environments } from './environments.ts';
@@ -43,6 +44,22 @@ function joined(installs: readonly OperatorInstall[]): readonly OperatorInstall[
   return rest.length ? rest.map((install) => ({ ...install, crds: install.crds ?? part.crds })) : [part];
 }
 
+const environmentsOf = memoized((links: readonly OperatorLink[]) => new Environments(links));
+
+function inEnvironmentOf(build: Build, links: readonly OperatorLink[]): readonly OperatorLink[] {
+  return (links.length > 1 && environmentsOf(links).namedBy(build)) || links;
+}
+
+/** Among operators that are equally near, one that is pinned and then the newest. It is sure if they all agree. */
+const choose = memoized((links: readonly OperatorLink[]): OperatorLink | undefined => {
+  const all = links.map((link) => ({ link, release: releaseOf(link.install.operator, link.install, undefined) }));
+  const pinned = all.filter(({ release }) => release.certainty !== 'assumed');
+  const [best, ...rest] = (pinned.length ? pinned : all).sort((a, b) =>
+    compareReleases(b.release.version, a.release.version),
+  );
+  return best && { ...best.link, sure: rest.every(({ release }) => release.version === best.release.version) };
+});
+
 /** The key of an operator's installs in whatever namespace. */
 const ANY = '';
 
@@ -50,8 +67,7 @@ const ANY = '';
 export class OperatorIndex {
   /** For each build, its first install under each key. */
   private readonly own = new Map<Build, Map<string, OperatorLink>>();
-  private readonly choices = new WeakMap<readonly OperatorLink[], OperatorLink>();
-  private readonly environments = new WeakMap<readonly OperatorLink[], Environments<OperatorLink>>();
+
   private readonly listings: (readonly [string, OperatorLink])[] = [];
   /** Most resources have an operator in their own build, and never need this. */
   private readonly places = lazy(() => {
@@ -79,36 +95,11 @@ export class OperatorIndex {
   linkFor(operator: Operator, resource: Manifest, build: Build): OperatorLink | undefined {
     const own = (scope: string): OperatorLink | undefined => this.own.get(build)?.get(`${operator} ${scope}`);
     const far = (scope: string): OperatorLink | undefined =>
-      this.choose(this.inEnvironmentOf(build, this.places().nearest(`${operator} ${scope}`, build)));
+      choose(inEnvironmentOf(build, this.places().nearest(`${operator} ${scope}`, build)));
     const namespace = known(resource.namespace);
     if (namespace === UNKNOWN) return own(UNKNOWN) ?? own(ANY) ?? far(ANY);
     const link = own(namespace) ?? own(EVERY) ?? far(namespace) ?? own(ANY) ?? far(EVERY) ?? far(UNKNOWN);
     const elsewhere = link ? undefined : far(ANY);
     return link ?? (elsewhere && { ...elsewhere, sure: false });
-  }
-
-  private inEnvironmentOf(build: Build, links: readonly OperatorLink[]): readonly OperatorLink[] {
-    if (links.length < 2) return links;
-    const environments = this.environments.get(links) ?? new Environments(links);
-    this.environments.set(links, environments);
-    return environments.namedBy(build) ?? links;
-  }
-
-  /** Among operators that are equally near, one that is pinned and then the newest. It is sure if they all agree. */
-  private choose(links: readonly OperatorLink[]): OperatorLink | undefined {
-    if (links.length < 2) return links[0];
-    const cached = this.choices.get(links);
-    if (cached) return cached;
-    const all = links.map((link) => ({ link, release: releaseOf(link.install.operator, link.install, undefined) }));
-    const pinned = all.filter(({ release }) => release.certainty !== 'assumed');
-    const [best, ...rest] = (pinned.length ? pinned : all).sort((a, b) =>
-      compareReleases(b.release.version, a.release.version),
-    );
-    const choice = best && {
-      ...best.link,
-      sure: rest.every(({ release }) => release.version === best.release.version),
-    };
-    if (choice) this.choices.set(links, choice);
-    return choice;
   }
 }

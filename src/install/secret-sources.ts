@@ -3,6 +3,7 @@ import { isPartial } from '../build/kustomize/unknown.ts';
 import { itemsIn, rootOf, textIn, valueIn } from '../build/nodes.ts';
 import type { Manifest } from '../model/build.ts';
 import type { KnownSecret, SecretKey } from '../model/installation.ts';
+import { memoized } from '../model/memo.ts';
 import { below, type Ref } from '../model/node.ts';
 import { hasTemplateMarks, isPlaceholder } from '../model/placeholder.ts';
 import { isMap, type Value } from '../model/value.ts';
@@ -111,17 +112,12 @@ function describe(manifest: Manifest): Description[] {
   }
 }
 
-const secretsByManifest = new WeakMap<Manifest, readonly KnownSecret[]>();
-
 /** The Secrets that an object is, or has a controller create. */
-export function secretsFrom(manifest: Manifest): readonly KnownSecret[] {
-  let secrets = secretsByManifest.get(manifest);
-  secrets ??= describe(manifest).map(({ name, keys, complete }) => ({
+export const secretsFrom = memoized((manifest: Manifest): readonly KnownSecret[] =>
+  describe(manifest).map(({ name, keys, complete }) => ({
     name: name ?? manifest.name,
     keys: new Map(keys),
     complete: complete && !isPartial(manifest) && !keys.some(([key]) => isPlaceholder(key)),
     manifest,
-  }));
-  secretsByManifest.set(manifest, secrets);
-  return secrets;
-}
+  })),
+);

@@ -1,8 +1,8 @@
 import { groupOf, isClusterScoped, operatorFor } from '../build/kinds.ts';
-import { append } from '../build/nearest.ts';
 import { namesUsedBy } from '../build/neighbours.ts';
 import { baseName, directoryOf } from '../build/paths.ts';
 import type { Build, Manifest } from '../model/build.ts';
+import { append } from '../model/groups.ts';
 import type { KnownSecret } from '../model/installation.ts';
 import { listAt, stringAt, valueAt } from '../model/value.ts';
 import { Places } from './places.ts';

@@ -1,3 +1,4 @@
+import { groupBy } from '../model/groups.ts';
 import { isPlaceholder } from '../model/placeholder.ts';
 import { type Path, startsWith, type ValueMap, valueAt } from '../model/value.ts';
 import { renaming, type Violation } from './violation.ts';
@@ -57,14 +58,14 @@ export function causesOnly(
   decoded: readonly Violation[],
   checked: readonly Violation[],
 ): Violation[] {
-  const strays = new Map<string, Violation[]>();
-  for (const stray of decoded.filter(({ outcome }) => outcome === 'unknown')) {
-    const map = keyOf(stray.path.slice(0, -1));
-    strays.set(map, [...(strays.get(map) ?? []), stray].slice(0, MAX_STRAYS));
-  }
+  const strays = groupBy(
+    decoded.filter(({ outcome }) => outcome === 'unknown'),
+    ({ path }) => keyOf(path.slice(0, -1)),
+  );
+  const straysIn = (map: Path): Violation[] => strays.get(keyOf(map))?.slice(0, MAX_STRAYS) ?? [];
   const replaced = new Map<Violation, Violation>();
   const others = soundOnly(object, decoded, checked).filter((violation) => {
-    const stray = violation.versions ? undefined : standIn(violation, object, (map) => strays.get(keyOf(map)) ?? []);
+    const stray = violation.versions ? undefined : standIn(violation, object, straysIn);
     if (stray && replaced.get(stray)?.outcome !== 'refused') replaced.set(stray, merged(stray, violation));
     return !stray;
   });

@@ -1,5 +1,5 @@
+import { memoizedByText } from '../model/memo.ts';
 import { code, listed } from '../model/wording.ts';
-import { withRecent } from './recent.ts';
 import { repairEnum, repairHostname, repairName } from './repairs.ts';
 
 /** A shape that Kubernetes requires of a text. */
@@ -25,7 +25,7 @@ export function patterned(pattern: RegExp, maxLength: number, demand: string, re
     if (pattern.test(text)) return undefined;
     return text ? demand : 'not be empty';
   };
-  return { flaw: withRecent(flaw), repair, maxLength };
+  return { flaw: memoizedByText(flaw), repair, maxLength };
 }
 
 const ENDS = 'and start and end with a letter or digit';
@@ -66,7 +66,7 @@ export const LABEL_VALUE: Format = {
 
 /** A label key, such as `example.com/name`. */
 export const QUALIFIED_NAME: Format = {
-  flaw: withRecent((text) => {
+  flaw: memoizedByText((text) => {
     const slash = text.indexOf('/');
     if (slash < 0) return LABEL_NAME.flaw(text);
     if (text.includes('/', slash + 1)) return 'have at most one `/`';

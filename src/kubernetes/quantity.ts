@@ -1,5 +1,5 @@
+import { memoizedByText } from '../model/memo.ts';
 import type { Value } from '../model/value.ts';
-import { withRecent } from './recent.ts';
 
 const QUANTITY = /^ *([-+]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([-+]?\d+))? *$/;
 const DECIMAL_EXPONENTS: Readonly<Record<string, number>> = {
@@ -19,7 +19,7 @@ const MAX_EXPONENT = 400;
 /** One core or one byte, in the units that `parseQuantity` returns. */
 export const QUANTITY_UNIT = 1_000_000_000n;
 
-const parseText = withRecent((text): bigint | undefined => {
+const parseText = memoizedByText((text): bigint | undefined => {
   const match = text.trim() ? QUANTITY.exec(text) : null;
   if (!match) return undefined;
   const [, sign, whole, fraction = '', binary, decimal = '', exponent = '0'] = match;

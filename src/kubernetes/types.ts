@@ -1,3 +1,4 @@
+import { memoizedByText } from '../model/memo.ts';
 import derived from './types.json' with { type: 'json' };
 
 type ScalarKind = 'string' | 'boolean' | 'int32' | 'int64' | 'intOrString' | 'quantity' | 'byte' | 'time';
@@ -41,8 +42,6 @@ const ADDED: Table = {
   },
 };
 
-const types = new Map<string, Type>();
-
 function build(name: string): Type {
   if (name.startsWith('[]')) return { kind: 'list', of: typeNamed(name.slice(2)) };
   if (name.startsWith('{}')) return { kind: 'map', of: typeNamed(name.slice(2)) };
@@ -52,14 +51,7 @@ function build(name: string): Type {
 }
 
 /** A type as the table spells it: `Deployment`, `int32`, `[]EnvVar` or `{}string`. */
-export function typeNamed(name: string): Type {
-  let type = types.get(name);
-  if (!type) {
-    type = build(name);
-    types.set(name, type);
-  }
-  return type;
-}
+export const typeNamed = memoizedByText(build);
 
 /** The type of a struct's field, a map's value or a list's item. */
 export function fieldType(type: Type, step: string | number): Type | undefined {

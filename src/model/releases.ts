@@ -1,4 +1,5 @@
 import type { Operator } from './build.ts';
+import { memoizedByText } from './memo.ts';
 
 /** Every known release, oldest first. EDA's `main` is far ahead of its last tag and counts as a release. */
 export const RELEASES: Readonly<Record<Operator, readonly string[]>> = {
@@ -18,17 +19,11 @@ export function newestNumbered(operator: Operator): string {
   return RELEASES[operator].findLast((release) => release !== 'main') ?? 'main';
 }
 
-const ranks = new Map<string, number>([['main', Number.MAX_SAFE_INTEGER]]);
-
-function rankOf(release: string): number {
-  let rank = ranks.get(release);
-  if (rank === undefined) {
-    const [major = 0, minor = 0, patch = 0] = release.split('.').map((part) => Number.parseInt(part, 10));
-    rank = (major * 1e4 + minor) * 1e4 + patch;
-    ranks.set(release, rank);
-  }
-  return rank;
-}
+const rankOf = memoizedByText((release): number => {
+  if (release === 'main') return Number.MAX_SAFE_INTEGER;
+  const [major = 0, minor = 0, patch = 0] = release.split('.').map((part) => Number.parseInt(part, 10));
+  return (major * 1e4 + minor) * 1e4 + patch;
+});
 
 /** Orders dotted versions, with `main` last. */
 export function compareReleases(a: string, b: string): number {

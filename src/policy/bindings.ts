@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf } from '../catalogue/index.ts';
 import { lazy } from '../model/lazy.ts';
+import { memoized } from '../model/memo.ts';
 import type { Evaluation, Subject } from '../model/rule.ts';
 import { formatPath, listAt, mapAt, type Path, type Value, type ValueMap, valueAt } from '../model/value.ts';
 import { redactedObject, redactedValue } from '../redact/values.ts';
@@ -62,18 +63,13 @@ function stateOf({ installation, admission, rendering }: Evaluation): ValueMap {
   );
 }
 
-const shared = new WeakMap<Subject, ValueMap>();
-
-function sharedBindings(subject: Subject): ValueMap {
-  const bindings =
-    shared.get(subject) ??
+const sharedBindings = memoized(
+  (subject: Subject): ValueMap =>
     Object.assign(stateOf(subject), {
       cluster: subject.cluster as unknown as ValueMap,
       before: subject.before ? stateOf(subject.before) : null,
-    });
-  shared.set(subject, bindings);
-  return bindings;
-}
+    }),
+);
 
 /** The variables of a policy's expressions while it judges one path. */
 export function bindingsAt(subject: Subject, path: Path): ValueMap {

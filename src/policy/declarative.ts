@@ -1,5 +1,6 @@
 import { CelError } from '../cel/index.ts';
 import { lazy } from '../model/lazy.ts';
+import { memoized } from '../model/memo.ts';
 import type { Ref } from '../model/node.ts';
 import type { PolicyDefinition } from '../model/policy.ts';
 import type { Change, Fix, Problem } from '../model/problem.ts';
@@ -101,8 +102,7 @@ export function declarativeRule(definition: PolicyDefinition, host: Host): Decla
     return false;
   };
 
-  const outcomes = new WeakMap<Subject, Outcome>();
-  const evaluate = (subject: Subject): Outcome => {
+  const evaluate = memoized((subject: Subject): Outcome => {
     const root = subject.installation.resource.node;
     const isSet = (path: Path): boolean =>
       (valueAt(root.value, path) ?? '') !== '' &&
@@ -118,14 +118,11 @@ export function declarativeRule(definition: PolicyDefinition, host: Host): Decla
       }
     }
     return problems.length ? { problems } : NOTHING;
-  };
+  });
   const outcome = (subject: Subject): Outcome => {
     // Most policies are about a field that the resource does not have, which is the quickest thing to tell.
     if (onlyIfSet && !mayBeSet(subject.installation.resource.node.value)) return NOTHING;
-    if (!appliesTo(definition, subject)) return NOTHING;
-    const result = outcomes.get(subject) ?? evaluate(subject);
-    outcomes.set(subject, result);
-    return result;
+    return appliesTo(definition, subject) ? evaluate(subject) : NOTHING;
   };
 
   const summary = definition.summary ?? message.replace(/\s+/g, ' ').trim();

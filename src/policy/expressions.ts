@@ -1,5 +1,6 @@
 import { CelError, type CelFunctions, type CelProgram, compileCel } from '../cel/index.ts';
 import { splitImage } from '../kubernetes/image.ts';
+import { memoizedByText } from '../model/memo.ts';
 import { compareReleases } from '../model/releases.ts';
 import type { Value, ValueMap } from '../model/value.ts';
 import { code } from '../model/wording.ts';
@@ -51,12 +52,10 @@ export function expressionsIn(text: string): string[] {
 
 /** Evaluates the expressions of one policy, and compiles each when it is first needed. */
 export class Expressions {
-  private readonly programs = new Map<string, CelProgram>();
+  private readonly programOf = memoizedByText(compileExpression);
 
   evaluate(source: string, bindings: ValueMap): Value {
-    const program = this.programs.get(source) ?? compileExpression(source);
-    this.programs.set(source, program);
-    return program(bindings);
+    return this.programOf(source)(bindings);
   }
 
   holds(source: string, bindings: ValueMap): boolean {

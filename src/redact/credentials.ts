@@ -1,3 +1,4 @@
+import { memoized } from '../model/memo.ts';
 import type { MapNode, Node, Origin, Source } from '../model/node.ts';
 import { formatPath, type Path, stringAt } from '../model/value.ts';
 import { REDACTED } from '../model/wording.ts';
@@ -144,17 +145,11 @@ function outOfString(node: Node, span: Span): Span {
   return withinHost({ ...span, source: embeddedSource(String(node.value), node.origin) }, node.origin);
 }
 
-const spansByFile = new WeakMap<Source, readonly Span[]>();
-
 /** Where credentials stand in a file. */
-export function credentialSpans(file: Source): readonly Span[] {
-  let spans = spansByFile.get(file);
-  if (!spans) {
-    spans = file.confidential ? [wholeOf(file)] : mayHoldCredential(file.text) ? spansInFile(file) : [];
-    spansByFile.set(file, spans);
-  }
-  return spans;
-}
+export const credentialSpans = memoized((file: Source): readonly Span[] => {
+  if (file.confidential) return [wholeOf(file)];
+  return mayHoldCredential(file.text) ? spansInFile(file) : [];
+});
 
 function spansInFile(file: Source): Span[] {
   const { error, documents, duplicates } = parseYaml(file, 'kubectl');

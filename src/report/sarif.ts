@@ -1,5 +1,6 @@
 import type * as Sarif from 'sarif';
 import { digestOf } from '../model/digest.ts';
+import { groupBy } from '../model/groups.ts';
 import type { Finding, Patch, Review } from '../model/review.ts';
 import type { Rule } from '../model/rule.ts';
 
@@ -19,10 +20,13 @@ function replacementOf({ line, endLine, added }: Patch): Sarif.Replacement {
 
 function fixesOf({ fix }: Finding): Sarif.Fix[] | undefined {
   if (!fix?.patches.length) return undefined;
-  const artifactChanges = [...new Set(fix.patches.map(({ file }) => file))].map((file) => ({
-    artifactLocation: artifactOf(file),
-    replacements: fix.patches.filter((patch) => patch.file === file).map(replacementOf),
-  }));
+  const artifactChanges = Array.from(
+    groupBy(fix.patches, ({ file }) => file),
+    ([file, patches]) => ({
+      artifactLocation: artifactOf(file),
+      replacements: patches.map(replacementOf),
+    }),
+  );
   return [{ description: messageOf(fix.title), artifactChanges }];
 }
 

@@ -1,4 +1,5 @@
 import type { Build } from '../model/build.ts';
+import { append } from '../model/groups.ts';
 import type { Installation } from '../model/installation.ts';
 import { SEVERITY_RANK } from '../model/problem.ts';
 import { loadPolicy } from '../policy/load.ts';
@@ -44,8 +45,7 @@ export class Trial {
     this.workspace = comparison.head.workspace;
     for (const judgement of known) {
       const { owner } = judgement;
-      if (!owner || !('release' in owner) || owner.release.certainty !== 'pinned') continue;
-      this.baselines.set(owner, [...(this.baselines.get(owner) ?? []), judgement]);
+      if (owner && 'release' in owner && owner.release.certainty === 'pinned') append(this.baselines, owner, judgement);
     }
   }
 

@@ -1,3 +1,4 @@
+import { append } from '../model/groups.ts';
 import type { Source } from '../model/node.ts';
 import type { Tree } from '../model/tree.ts';
 import type { Dialect } from '../yaml/dialect.ts';
@@ -114,11 +115,7 @@ export class Workspace {
     if (this.earlier && !this.earlier.stale.has('/')) return this.earlier.workspace.listing();
     const listings = new Map<string, string[]>();
     for (const path of [...this.tree.paths].sort()) {
-      for (const directory of directoriesOf(path)) {
-        const files = listings.get(directory);
-        if (files) files.push(path);
-        else listings.set(directory, [path]);
-      }
+      for (const directory of directoriesOf(path)) append(listings, directory, path);
     }
     this.listings = listings;
     return listings;

@@ -1,5 +1,6 @@
 import { CST, isAlias, isMap, isScalar, Lexer, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
 import { LIMITS } from '../model/limits.ts';
+import { memoized } from '../model/memo.ts';
 import {
   type Entry,
   listNode,
@@ -178,12 +179,11 @@ export function parseYaml(source: Source, dialect: Dialect): ParsedYaml {
   }
 }
 
-const embedded = new WeakMap<ScalarNode, Partial<Record<Dialect, ParsedYaml>>>();
+const readingsOf = memoized((_: ScalarNode): Partial<Record<Dialect, ParsedYaml>> => ({}));
 
 /** Parses the YAML that a string holds. Origins lead through the string to the lines of the file. */
 export function parseEmbedded(node: ScalarNode, dialect: Dialect): ParsedYaml {
-  const byDialect = embedded.get(node) ?? {};
-  embedded.set(node, byDialect);
+  const byDialect = readingsOf(node);
   byDialect[dialect] ??= parseYaml(embeddedSource(String(node.value ?? ''), node.origin), dialect);
   return byDialect[dialect];
 }

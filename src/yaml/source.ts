@@ -1,3 +1,4 @@
+import { memoized } from '../model/memo.ts';
 import type { Origin, Source } from '../model/node.ts';
 import type { Location } from '../model/review.ts';
 
@@ -73,16 +74,10 @@ export function inFile(origin: Origin): Origin {
   return host ? inFile(withinHost(origin, host)) : origin;
 }
 
-const lineStartsBySource = new WeakMap<Source, readonly number[]>();
-
-function lineStarts(source: Source): readonly number[] {
-  let starts = lineStartsBySource.get(source);
-  if (!starts) {
-    starts = [0, ...Array.from(source.text.matchAll(/\n/g), (match) => match.index + 1)];
-    lineStartsBySource.set(source, starts);
-  }
-  return starts;
-}
+const lineStarts = memoized(({ text }: Source): readonly number[] => [
+  0,
+  ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1),
+]);
 
 export function positionOf(source: Source, offset: number): { line: number; column: number } {
   const starts = lineStarts(source);

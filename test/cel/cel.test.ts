@@ -49,7 +49,11 @@ describe('compileCel', () => {
         throw new Error('read');
       },
     };
-    const program = compileCel('half(spec.replicas) + 0.5 == 1.5 && twice(2) + 1 == 5 || costly', undefined, functions);
+    const program = compileCel(
+      'half(spec.replicas) + 0.5 == 1.5 && twice(2) + 1 == 5 || costly',
+      ['spec', 'costly'],
+      functions,
+    );
     expect(program(bindings)).toBe(true);
   });
 

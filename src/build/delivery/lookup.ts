@@ -1,10 +1,12 @@
 import type { Build, Manifest } from '../../model/build.ts';
+import { groupBy } from '../../model/groups.ts';
+import { memoized } from '../../model/memo.ts';
 import { isList, isMap, type Value, valueAt } from '../../model/value.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Survey } from '../discovery/survey.ts';
 import { finish, layerOf } from '../kustomize/index.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
-import { append, NearestIndex } from '../nearest.ts';
+import { NearestIndex } from '../nearest.ts';
 import { readPlain } from '../plain/index.ts';
 
 const REFERABLE = /^(?:ConfigMap|Secret|HelmChart|(?:Helm|Git|OCI)Repository)$/;
@@ -34,17 +36,7 @@ export function isReferredTo(manifest: Manifest, { kind, name, namespace }: Refe
   );
 }
 
-const namesByBuild = new WeakMap<Build, Map<string, Manifest[]>>();
-
-function named(build: Build, name: string): readonly Manifest[] {
-  let names = namesByBuild.get(build);
-  if (!names) {
-    names = new Map();
-    for (const manifest of build.manifests) append(names, manifest.name, manifest);
-    namesByBuild.set(build, names);
-  }
-  return names.get(name) ?? [];
-}
+const manifestsByName = memoized(({ manifests }: Build) => groupBy(manifests, ({ name }) => name));
 
 /** Finds the sources, ConfigMaps and Secrets that a Flux object names. */
 export class Lookup {
@@ -59,8 +51,9 @@ export class Lookup {
   namedBy(declaration: Manifest, route: readonly Build[]): Manifest[] {
     return referencesIn(valueAt(declaration.node.value, ['spec']), declaration.namespace).flatMap((reference) => {
       const found =
-        route.flatMap((build) => named(build, reference.name)).findLast((each) => isReferredTo(each, reference)) ??
-        this.anywhere(reference, route[0]?.file ?? '.');
+        route
+          .flatMap((build) => manifestsByName(build).get(reference.name) ?? [])
+          .findLast((each) => isReferredTo(each, reference)) ?? this.anywhere(reference, route[0]?.file ?? '.');
       if (!found) return [];
       return found.kind === 'HelmChart' && declaration.kind !== 'HelmChart'
         ? [found, ...this.namedBy(found, route)]

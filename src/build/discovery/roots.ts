@@ -1,11 +1,11 @@
 import type { Build } from '../../model/build.ts';
+import { append } from '../../model/groups.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type BuildTree, Expansion, flatten } from '../delivery/index.ts';
 import { Lookup } from '../delivery/lookup.ts';
 import { findHelmBuilds, isChartFile } from '../helm/index.ts';
 import { finish, layerOf } from '../kustomize/index.ts';
 import { isComponent, isKustomizationFile } from '../kustomize/kustomization.ts';
-import { append } from '../nearest.ts';
 import { withVendoredOperators } from '../operator/detect.ts';
 import type { Output } from '../output.ts';
 import { buildLooseFile } from '../plain/index.ts';

@@ -1,6 +1,6 @@
+import { append } from '../../model/groups.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
-import { append } from '../nearest.ts';
 import { childOf, directoriesAbove, directoryOf } from '../paths.ts';
 import { homeNames, type NamedSource } from './home.ts';
 import { isCandidate, type Scan, scan } from './scan.ts';

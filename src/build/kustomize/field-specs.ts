@@ -1,4 +1,5 @@
 import type { Manifest } from '../../model/build.ts';
+import { memoizedByText } from '../../model/memo.ts';
 import { listNode, type MapNode, type Node, type Ref, withNode } from '../../model/node.ts';
 import { groupOf, versionOf } from '../kinds.ts';
 import { fileOf, itemsIn, textIn, valueIn } from '../nodes.ts';
@@ -115,12 +116,10 @@ function builtIn(use: FieldSpec['use']): FieldSpec[] {
   }
 }
 
-const builtInByUse = new Map<FieldSpec['use'], readonly FieldSpec[]>();
+const builtInOnce = memoizedByText((use) => builtIn(use as FieldSpec['use']));
 
 export function fieldSpecsFor(use: FieldSpec['use'], configured: readonly FieldSpec[]): FieldSpec[] {
-  const own = builtInByUse.get(use) ?? builtIn(use);
-  builtInByUse.set(use, own);
-  return [...own, ...configured.filter((spec) => spec.use === use)];
+  return [...builtInOnce(use), ...configured.filter((spec) => spec.use === use)];
 }
 
 export function covers(spec: FieldSpec, manifest: Manifest): boolean {

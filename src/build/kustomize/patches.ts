@@ -1,4 +1,5 @@
 import { manifestOf } from '../../model/build.ts';
+import { memoized } from '../../model/memo.ts';
 import { below, type MapNode, type Node, nodeAt, type Ref, type ScalarNode, scalarNode } from '../../model/node.ts';
 import { holdsPlaceholder } from '../../model/placeholder.ts';
 import { code } from '../../model/wording.ts';
@@ -25,14 +26,8 @@ export function mayBeUnseen(layer: Layer, kind: string | undefined): boolean {
   return layer.unseen === 'anything' || (layer.unseen === 'operator' && (!kind || OPERATOR_KINDS.test(kind)));
 }
 
-const trimmedTexts = new WeakMap<ScalarNode, ScalarNode>();
-
 /** Kustomize trims the text of an entry of `patches`, so a block that ends it loses its final newline. */
-function trimmed(node: ScalarNode): ScalarNode {
-  const text = trimmedTexts.get(node) ?? scalarNode(String(node.value).trimEnd(), node.origin);
-  trimmedTexts.set(node, text);
-  return text;
-}
+const trimmed = memoized(({ value, origin }: ScalarNode) => scalarNode(String(value).trimEnd(), origin));
 
 function inlineDocuments(layer: Layer, at: Ref, field: PatchField): readonly Node[] | undefined {
   const node = nodeOf(at);

@@ -1,8 +1,8 @@
+import { append } from '../../model/groups.ts';
 import { below, type Node, nodeAt, type Ref, scalarNode, withNode } from '../../model/node.ts';
 import { code } from '../../model/wording.ts';
 import { isClusterScoped } from '../kinds.ts';
 import { rewritten } from '../manifests.ts';
-import { append } from '../nearest.ts';
 import { mapScalars, textIn } from '../nodes.ts';
 import { fieldAt, splitFieldPath } from './field-paths.ts';
 import { fieldSpecsFor, updateFields } from './field-specs.ts';

@@ -1,3 +1,4 @@
+import { memoizedByText } from '../../model/memo.ts';
 import { inRange, type ReleaseRange } from '../../model/releases.ts';
 
 type BehaviourTable = Readonly<Record<string, ReleaseRange | readonly ReleaseRange[]>>;
@@ -5,18 +6,12 @@ export type Behaviours<Table> = { readonly [Name in keyof Table]: boolean };
 
 /** Turns a table of named behaviours and their release ranges into a look-up of what one release does. */
 export function behavioursBy<Table extends BehaviourTable>(table: Table): (release: string) => Behaviours<Table> {
-  const known = new Map<string, Behaviours<Table>>();
-  return (release) => {
-    let behaviours = known.get(release);
-    if (!behaviours) {
-      const applies = (ranges: BehaviourTable[string]): boolean =>
-        [ranges].flat().some((range) => inRange(release, range));
-      const entries = Object.entries(table).map(([name, ranges]) => [name, applies(ranges)]);
-      behaviours = Object.fromEntries(entries) as Behaviours<Table>;
-      known.set(release, behaviours);
-    }
-    return behaviours;
-  };
+  return memoizedByText((release) => {
+    const applies = (ranges: BehaviourTable[string]): boolean =>
+      [ranges].flat().some((range) => inRange(release, range));
+    const entries = Object.entries(table).map(([name, ranges]) => [name, applies(ranges)]);
+    return Object.fromEntries(entries) as Behaviours<Table>;
+  });
 }
 
 /** A fault of the operator that a valid spec runs into. `before` is the first release that fixes it. */

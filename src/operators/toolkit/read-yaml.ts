@@ -1,3 +1,4 @@
+import { memoizedByText } from '../../model/memo.ts';
 import type { Value } from '../../model/value.ts';
 import { parseYaml } from '../../yaml/parse.ts';
 
@@ -5,20 +6,11 @@ import { parseYaml } from '../../yaml/parse.ts';
 export type Reading =
   { readonly value: Value; readonly error?: undefined } | { readonly value?: undefined; readonly error: string };
 
-/** Overlays repeat the same few texts. The bound keeps a long-lived server from hoarding them. */
-const MAX_REMEMBERED = 500;
-const readings = new Map<string, Reading>();
-
-/** Reads a few lines of a rendered template as PyYAML would. */
-export function readYaml(text: string): Reading {
-  let reading = readings.get(text);
-  if (!reading) {
-    const { documents, error } = parseYaml({ file: '', text: text.replace(/\r\n?/g, '\n') }, 'ansible');
-    if (error) reading = { error: error.reason };
-    else if (documents.length > 1) reading = { error: 'a `---` line starts another document' };
-    else reading = { value: documents[0]?.value ?? null };
-    if (readings.size >= MAX_REMEMBERED) readings.clear();
-    readings.set(text, reading);
-  }
-  return reading;
-}
+/** Reads a few lines of a rendered template as PyYAML would. Overlays repeat the same few. */
+export const readYaml = memoizedByText((text): Reading => {
+  const { documents, error } = parseYaml({ file: '', text: text.replace(/\r\n?/g, '\n') }, 'ansible');
+  if (error) return { error: error.reason };
+  return documents.length > 1
+    ? { error: 'a `---` line starts another document' }
+    : { value: documents[0]?.value ?? null };
+});

@@ -1,5 +1,6 @@
 import type { Manifest } from '../../model/build.ts';
 import type { Cluster } from '../../model/cluster.ts';
+import { append } from '../../model/groups.ts';
 import type { Installation } from '../../model/installation.ts';
 import type { Ref } from '../../model/node.ts';
 import type { Change, Fix, RaisedProblem, Severity } from '../../model/problem.ts';
@@ -121,10 +122,7 @@ export class Run {
   }
 
   noteUse({ root, path }: Ref): void {
-    if (root !== this.spec.ref.root || path[0] !== 'spec') return;
-    const paths = this.used.get(path[1]);
-    if (paths) paths.push(path);
-    else this.used.set(path[1], [path]);
+    if (root === this.spec.ref.root && path[0] === 'spec') append(this.used, path[1], path);
   }
 
   /** Whether the field, something within it, or something around it has been read. */

@@ -1,9 +1,11 @@
 import type { Cluster } from '../../model/cluster.ts';
+import type { Installation } from '../../model/installation.ts';
+import { memoized } from '../../model/memo.ts';
 import type { Subject } from '../../model/rule.ts';
 import { type Path, stringAt, type Value } from '../../model/value.ts';
 import { databaseField, databaseOf } from './database.ts';
 import { manifestsBeside } from './estate.ts';
-import { remembered, runs, written, writtenText } from './spec.ts';
+import { runs, written, writtenText } from './spec.ts';
 
 /** A volume that the operator claims, and the fields that shape it. */
 export interface Claim {
@@ -17,7 +19,7 @@ export interface Claim {
 }
 
 /** Worked out from the spec, so that releases and kinds which are not rendered have them too. */
-export const claimsOf = remembered((installation): readonly Claim[] => {
+export const claimsOf = memoized((installation: Installation): readonly Claim[] => {
   const claim = (
     purpose: Claim['purpose'],
     classField: Path,

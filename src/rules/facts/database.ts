@@ -1,7 +1,8 @@
 import type { Installation } from '../../model/installation.ts';
+import { memoized } from '../../model/memo.ts';
 import type { Path } from '../../model/value.ts';
 import { type SecretInUse, secretFor, secretValue } from './secrets.ts';
-import { remembered, runs } from './spec.ts';
+import { runs } from './spec.ts';
 
 export const CONNECTION_KEYS = ['host', 'port', 'database', 'username', 'password'];
 
@@ -26,7 +27,7 @@ function isManaged(secret: SecretInUse): boolean | undefined {
   return secret.known?.complete && !secret.known.keys.has('type') ? false : undefined;
 }
 
-export const databaseOf = remembered((installation): Database => {
+export const databaseOf = memoized((installation: Installation): Database => {
   const secret = secretFor(installation, 'database');
   const major = majorOf(installation);
   const service = `${installation.resource.name}-postgres${major > 12 ? `-${major}` : ''}`;

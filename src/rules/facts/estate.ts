@@ -1,21 +1,19 @@
 import type { Build, Manifest } from '../../model/build.ts';
+import { append } from '../../model/groups.ts';
 import type { Installation } from '../../model/installation.ts';
+import { memoized } from '../../model/memo.ts';
 import type { Estate } from '../../model/rule.ts';
 
 /** Groups an estate's items once, so that no rule walks the whole estate for each installation. */
 export function indexBy<T>(
   entriesOf: (estate: Estate) => Iterable<readonly [string, T]>,
 ): (estate: Estate, key: string) => readonly T[] {
-  const indexes = new WeakMap<Estate, Map<string, T[]>>();
-  return (estate, wanted) => {
-    let index = indexes.get(estate);
-    if (!index) {
-      index = new Map();
-      for (const [key, item] of entriesOf(estate)) index.get(key)?.push(item) ?? index.set(key, [item]);
-      indexes.set(estate, index);
-    }
-    return index.get(wanted) ?? [];
-  };
+  const indexOf = memoized((estate: Estate) => {
+    const index = new Map<string, T[]>();
+    for (const [key, item] of entriesOf(estate)) append(index, key, item);
+    return index;
+  });
+  return (estate, key) => indexOf(estate).get(key) ?? [];
 }
 
 /** Builds with the same answer are applied together, to one cluster. Other builds may be alternatives, or go elsewhere. */

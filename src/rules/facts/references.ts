@@ -1,10 +1,11 @@
 import type { Installation } from '../../model/installation.ts';
+import { memoized } from '../../model/memo.ts';
 import type { Ref } from '../../model/node.ts';
 import { hasTemplateMarks } from '../../model/placeholder.ts';
 import type { Subject } from '../../model/rule.ts';
 import { isList, isMap, listAt, mapAt, type Path, stringAt, type Value } from '../../model/value.ts';
 import { secretFor } from './secrets.ts';
-import { isApplication, metadataRef, remembered } from './spec.ts';
+import { isApplication, metadataRef } from './spec.ts';
 import { sourceOf, workloadsOf } from './workloads.ts';
 
 export interface Reference {
@@ -21,7 +22,7 @@ function kindNamedBy(field: string): string | undefined {
 }
 
 /** The objects that fields of the spec name. */
-export const namedInSpec = remembered(({ resource }): readonly Reference[] => {
+export const namedInSpec = memoized(({ resource }: Installation): readonly Reference[] => {
   const found: Reference[] = [];
   // One path serves the whole walk, as few fields name anything.
   const path: (string | number)[] = [];

@@ -11,16 +11,6 @@ export function isApplication({ resource }: Installation): boolean {
   return resource.kind === 'AWX' || resource.kind === 'EDA';
 }
 
-/** Several rules ask for the same fact, so it is worked out once for each installation. */
-export function remembered<T extends object>(derive: (installation: Installation) => T): typeof derive {
-  const known = new WeakMap<Installation, T>();
-  return (installation) => {
-    const fact = known.get(installation) ?? derive(installation);
-    known.set(installation, fact);
-    return fact;
-  };
-}
-
 export function runs(
   { operator, release }: Installation,
   name: Installation['operator'],

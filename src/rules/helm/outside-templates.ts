@@ -1,8 +1,13 @@
 import { childOf, directoryOf } from '../../build/paths.ts';
-import type { Build } from '../../model/build.ts';
+import { memoized } from '../../model/memo.ts';
 import type { Estate, Rule } from '../../model/rule.ts';
 import { code } from '../../model/wording.ts';
 import { withOwnChart } from './examples.ts';
+
+const deployedInputs = memoized(
+  ({ builds }: Estate): ReadonlySet<string> =>
+    new Set(builds.filter(({ tool }) => tool === 'argocd' || tool === 'flux').flatMap(({ inputs }) => [...inputs])),
+);
 
 export const OUTSIDE_TEMPLATES: Rule = {
   id: 'helm-outside-templates',
@@ -25,12 +30,3 @@ export const OUTSIDE_TEMPLATES: Rule = {
     return [{ message, at: { root: resource.node, path: ['kind'], key: true } }];
   },
 };
-
-const inputsByEstate = new WeakMap<Estate, ReadonlySet<string>>();
-
-function deployedInputs(estate: Estate): ReadonlySet<string> {
-  const deployed = (): Build[] => estate.builds.filter(({ tool }) => tool === 'argocd' || tool === 'flux');
-  const inputs = inputsByEstate.get(estate) ?? new Set(deployed().flatMap((build) => [...build.inputs]));
-  inputsByEstate.set(estate, inputs);
-  return inputs;
-}

@@ -1,6 +1,7 @@
 import { Field } from '../../kubernetes/field.ts';
 import type { Build, Manifest } from '../../model/build.ts';
 import type { Installation } from '../../model/installation.ts';
+import { memoized } from '../../model/memo.ts';
 import type { Ref } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { Fix, Problem } from '../../model/problem.ts';
@@ -27,19 +28,12 @@ interface Use {
   readonly item: Field;
 }
 
-const configMapsByBuild = new WeakMap<Build, ReadonlyMap<string, Store>>();
-
 /** By namespace and name. */
-function configMapsOf(build: Build): ReadonlyMap<string, Store> {
-  let stores = configMapsByBuild.get(build);
-  if (!stores) {
-    // A generator whose file is not committed leaves a gap, and a ConfigMap that lacks its keys.
-    const manifests = build.gaps.length ? [] : build.manifests.filter(({ kind }) => kind === 'ConfigMap');
-    stores = new Map(manifests.map((each) => [`${each.namespace}/${each.name}`, configMapStore(each)]));
-    configMapsByBuild.set(build, stores);
-  }
-  return stores;
-}
+const configMapsOf = memoized((build: Build): ReadonlyMap<string, Store> => {
+  // A generator whose file is not committed leaves a gap, and a ConfigMap that lacks its keys.
+  const manifests = build.gaps.length ? [] : build.manifests.filter(({ kind }) => kind === 'ConfigMap');
+  return new Map(manifests.map((each) => [`${each.namespace}/${each.name}`, configMapStore(each)]));
+});
 
 function configMapStore(manifest: Manifest): Store {
   const keys = ['data', 'binaryData'].flatMap((section) =>

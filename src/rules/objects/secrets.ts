@@ -3,6 +3,7 @@ import { spelledText } from '../../catalogue/yaml-text.ts';
 import { validateObject } from '../../kubernetes/validate.ts';
 import type { Violation } from '../../kubernetes/violation.ts';
 import type { Manifest } from '../../model/build.ts';
+import { memoized } from '../../model/memo.ts';
 import type { MapNode, Ref } from '../../model/node.ts';
 import type { Change, Fix, Problem } from '../../model/problem.ts';
 import type { Evaluation } from '../../model/rule.ts';
@@ -55,22 +56,19 @@ function problemOf(violation: Violation, { node, name }: Manifest): Problem {
   };
 }
 
-function problemsOf(manifest: Manifest): Problem[] {
+const problemsOf = memoized((manifest: Manifest): readonly Problem[] => {
   const { kind, apiVersion, node } = manifest;
   if (kind !== 'Secret' || apiVersion !== 'v1' || node.value.sops) return [];
   const violations = validateObject(node.value);
   const unencoded = violations.filter(({ expected }) => expected?.kind === 'byte');
   const repeats = new Set(unencoded.length > 1 && isAllPlain(node) ? unencoded.slice(1) : []);
   return violations.filter((violation) => !repeats.has(violation)).map((violation) => problemOf(violation, manifest));
-}
-
-const problemsByManifest = new WeakMap<Manifest, readonly Problem[]>();
+});
 
 /** What strict validation refuses in the Secrets beside an installation, and in others that it uses. */
 export function secretProblems({ installation: { build, secrets } }: Evaluation): readonly Problem[] {
   return [...secrets.values()].flatMap(({ manifest, complete }) => {
-    const problems = problemsByManifest.get(manifest) ?? problemsOf(manifest);
-    problemsByManifest.set(manifest, problems);
+    const problems = problemsOf(manifest);
     if (complete || !problems.length) return problems;
     // One from another build may be a mere sample. Keys from outside the repository may be those that its type needs.
     return build.manifests.includes(manifest) ? problems.filter(({ at }) => at.path[0] !== 'type') : [];

@@ -2,6 +2,8 @@ import { skippingTwins } from '../../kubernetes/twins.ts';
 import { validateObject } from '../../kubernetes/validate.ts';
 import type { Outcome, Violation } from '../../kubernetes/violation.ts';
 import type { Cluster } from '../../model/cluster.ts';
+import { append } from '../../model/groups.ts';
+import { memoized } from '../../model/memo.ts';
 import type { Problem } from '../../model/problem.ts';
 import { inRange } from '../../model/releases.ts';
 import type { Rendering } from '../../model/rendering.ts';
@@ -13,7 +15,6 @@ import { type Blame, blame, placeOf, secretNameAt, writtenSource } from './trace
 import { describeObjects } from './wording.ts';
 
 type Traced = Occurrence & Blame;
-type ByOutcome = Partial<Record<Outcome, Problem[]>>;
 
 const CONSEQUENCES: Readonly<Record<Outcome, string>> = {
   refused: 'The API server refuses it and the rollout stops.',
@@ -105,7 +106,9 @@ function problemOf(lead: Traced, group: readonly Traced[], evaluation: Evaluatio
   };
 }
 
-function judge(evaluation: Evaluation, rendering: Rendering): ByOutcome {
+const judge = memoized((evaluation: Evaluation): ReadonlyMap<Outcome, readonly Problem[]> => {
+  const { rendering } = evaluation;
+  if (!rendering) return new Map();
   const groups = new Map<string, Traced[]>();
   for (const object of rendering.objects) {
     for (const violation of validate(object.value)) {
@@ -114,29 +117,18 @@ function judge(evaluation: Evaluation, rendering: Rendering): ByOutcome {
       if (!isReported(traced, rendering)) continue;
       // Keys that the operator rewrites within one map are one cause.
       const path = rewrittenKey(traced) ? traced.at.path.slice(0, -1) : traced.at.path;
-      const place = placeOf({ ...traced.at, path });
-      const group = groups.get(place);
-      if (group) group.push(traced);
-      else groups.set(place, [traced]);
+      append(groups, placeOf({ ...traced.at, path }), traced);
     }
   }
-  const problems: ByOutcome = {};
+  const problems = new Map<Outcome, Problem[]>();
   for (const group of groups.values()) {
     const [lead] = group.sort(byGravity);
-    if (!lead) continue;
-    problems[lead.violation.outcome] ??= [];
-    problems[lead.violation.outcome]?.push(problemOf(lead, group, evaluation));
+    if (lead) append(problems, lead.violation.outcome, problemOf(lead, group, evaluation));
   }
   return problems;
-}
-
-const judged = new WeakMap<Rendering, ByOutcome>();
+});
 
 /** The mistakes behind what the API server would find in the rendered objects. Several rules share one validation. */
 export function objectProblems(evaluation: Evaluation, outcome: Outcome): readonly Problem[] {
-  const { rendering } = evaluation;
-  if (!rendering) return [];
-  const problems = judged.get(rendering) ?? judge(evaluation, rendering);
-  judged.set(rendering, problems);
-  return problems[outcome] ?? [];
+  return judge(evaluation).get(outcome) ?? [];
 }

@@ -1,3 +1,4 @@
+import { append } from '../../../model/groups.ts';
 import {
   type Entry,
   listNode,
@@ -107,10 +108,7 @@ export class Tracer {
     for (const [step, entry] of children) {
       const { node } = entry;
       const path = [...above, step];
-      const print = fingerprint(node.value);
-      const same = this.byValue.get(print) ?? [];
-      this.byValue.set(print, same);
-      same.push({ ...entry, path });
+      append(this.byValue, fingerprint(node.value), { ...entry, path });
       if (node.origin.source.confidential && node.type === 'scalar' && String(node.value).length > 3)
         this.confidential.push(node);
       this.index(node, path);

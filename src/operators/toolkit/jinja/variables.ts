@@ -1,3 +1,4 @@
+import { memoized } from '../../../model/memo.ts';
 import type { Source } from '../../../model/node.ts';
 import { isPlaceholder } from '../../../model/placeholder.ts';
 import type { Fix } from '../../../model/problem.ts';
@@ -37,18 +38,13 @@ function variable(run: Run, name: string): Result {
   return field.written || BUILT_IN.test(name) || run.role.variables?.test(name) ? undefined : UNDEFINED;
 }
 
-const templateFiles = new WeakMap<Source, boolean>();
+const isTemplateFile = memoized((source: Source): boolean =>
+  parseYaml(source, 'kubectl').documents.some(({ value }) => someText(value, isWholeExpression)),
+);
 
 /** Whether something else fills in this file's `{{ }}` before it is applied. */
 function isFilledInEarlier({ run, node }: Field): boolean {
-  if (run.installation.build.tool === 'plain' || !node) return true;
-  const { source } = node.origin;
-  let verdict = templateFiles.get(source);
-  if (verdict === undefined) {
-    verdict = parseYaml(source, 'kubectl').documents.some(({ value }) => someText(value, isWholeExpression));
-    templateFiles.set(source, verdict);
-  }
-  return verdict;
+  return run.installation.build.tool === 'plain' || !node || isTemplateFile(node.origin.source);
 }
 
 interface Fault extends Failure {
