@@ -1,4 +1,5 @@
 import type { Build } from '../model/build.ts';
+import { fileOf } from '../model/ref.ts';
 import { touches, type Workspace } from '../workspace/workspace.ts';
 import { type BuildTree, flatten } from './delivery/index.ts';
 import { growRoots } from './discovery/roots.ts';
@@ -7,7 +8,6 @@ import { withoutReadValues, withWrappedResources } from './embedded.ts';
 import { operatorFor } from './kinds.ts';
 import { withNamesakes } from './namesakes.ts';
 import { namesUsedBy } from './neighbours.ts';
-import { fileOf } from './nodes.ts';
 import { hintedBuilds } from './operator/hints.ts';
 
 export interface BuildOptions {

@@ -1,10 +1,9 @@
 import type { Build, Manifest } from '../model/build.ts';
-import { below } from '../model/node.ts';
 import type { RaisedProblem } from '../model/problem.ts';
+import { below, rootOf } from '../model/ref.ts';
 import { code } from '../model/wording.ts';
 import { locationOf } from '../yaml/source.ts';
 import { MENTION } from './discovery/scan.ts';
-import { rootOf } from './nodes.ts';
 
 const DEPLOYING_KINDS = /^(?:Application(?:Set)?|Subscription|HelmRelease|Kustomization)$/;
 

@@ -1,42 +1,14 @@
 import {
-  below,
   type Entry,
   listNode,
   type MapNode,
   mapNode,
   type Node,
-  nodeAt,
   type Origin,
-  type Ref,
   type ScalarNode,
   withNode,
 } from '../model/node.ts';
-import { listAt, type Path, stringAt, type Value, valueAt } from '../model/value.ts';
-
-export function rootOf(node: Node): Ref {
-  return { root: node, path: [] };
-}
-
-export function nodeOf(ref: Ref, ...steps: Path): Node | undefined {
-  return nodeAt(nodeAt(ref.root, ref.path), steps);
-}
-
-export function valueIn(ref: Ref, ...steps: Path): Value | undefined {
-  return valueAt(valueAt(ref.root.value, ref.path), steps);
-}
-
-/** A string that is present and not empty. The tools treat an empty option as one that is not set. */
-export function textIn(ref: Ref, ...steps: Path): string | undefined {
-  return stringAt(valueAt(ref.root.value, ref.path), steps) || undefined;
-}
-
-export function itemsIn(ref: Ref, ...steps: Path): Ref[] {
-  return listAt(valueAt(ref.root.value, ref.path), steps).map((_, index) => below(ref, ...steps, index));
-}
-
-export function fileOf(ref: Ref): string {
-  return (nodeOf(ref) ?? ref.root).origin.source.file;
-}
+import type { Path } from '../model/value.ts';
 
 /** `withNode` for a path that is not empty, which leaves a map a map. */
 export function withField(root: MapNode, path: Path, node: Node | undefined, key?: Origin): MapNode {

@@ -1,7 +1,8 @@
+import type { Fix } from '../model/fix.ts';
+import { fix } from '../model/fix.ts';
 import type { Origin } from '../model/node.ts';
-import type { Fix } from '../model/problem.ts';
+import { offsetOfLine, positionOf } from '../yaml/lines.ts';
 import { parseYaml } from '../yaml/parse.ts';
-import { offsetOfLine, positionOf } from '../yaml/source.ts';
 
 interface Repair {
   readonly title: string;
@@ -57,7 +58,7 @@ export function syntaxRepairs({ source, start }: Origin): Fix[] {
       if (text === line || !line.trim()) return [];
       if (parseYaml({ ...source, text: lines.with(number - 1, text).join('\n') }, 'kubectl').error) return [];
       const from = offsetOfLine(source, number);
-      return [{ title, changes: [{ op: 'splice', origin: { source, start: from, end: from + line.length }, text }] }];
+      return [fix(title, { op: 'splice', origin: { source, start: from, end: from + line.length }, text })];
     }),
   );
 }

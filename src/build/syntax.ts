@@ -1,10 +1,13 @@
-import { type Origin, type Ref, scalarNode } from '../model/node.ts';
-import type { Fix, RaisedProblem } from '../model/problem.ts';
+import type { Fix } from '../model/fix.ts';
+import { fix } from '../model/fix.ts';
+import type { Origin } from '../model/node.ts';
+import type { RaisedProblem } from '../model/problem.ts';
+import { pointAt } from '../model/ref.ts';
 import { code } from '../model/wording.ts';
 import type { Dialect } from '../yaml/dialect.ts';
+import { lineEnd, lineStart } from '../yaml/lines.ts';
 import type { DuplicateKey, ParsedYaml } from '../yaml/parse.ts';
 import { locationOf } from '../yaml/source.ts';
-import { rootOf } from './nodes.ts';
 import { NOTHING, notChecked, type Output } from './output.ts';
 import { syntaxRepairs } from './syntax-repairs.ts';
 
@@ -15,10 +18,10 @@ const TEMPLATE_MARK = /\{\{|\{%|%\{|<%|\$\{/;
 
 /** The lines that have content, from two above the fault to two below it. */
 function linesAround({ source, start }: Origin): string[] {
-  const lineStart = source.text.lastIndexOf('\n', start - 1) + 1;
+  const first = lineStart(source.text, start);
   const linesOf = (text: string): string[] => text.match(/^[ \t]*[^\s#].*/gm) ?? [];
-  const [line = '', ...below] = linesOf(source.text.slice(lineStart)).slice(0, 3);
-  return [line, ...linesOf(source.text.slice(0, lineStart)).slice(-2), ...below];
+  const [line = '', ...below] = linesOf(source.text.slice(first)).slice(0, 3);
+  return [line, ...linesOf(source.text.slice(0, first)).slice(-2), ...below];
 }
 
 /** A file that a kustomization lists is seldom a template, so there the marks must stand beside the fault. */
@@ -30,16 +33,13 @@ function isTemplate(fault: Origin, dialect: Dialect): boolean {
   );
 }
 
-const pointAt = (origin: Origin): Ref => rootOf(scalarNode(null, origin));
-
 /** Removes the whole lines of the entry that is overridden, or of its repetition. */
 function withoutRepetition({ first, second }: DuplicateKey): Fix[] {
   if (JSON.stringify(first.node.value) !== JSON.stringify(second.node.value)) return [];
   const { source, start: keyStart } = second.key;
-  const start = source.text.lastIndexOf('\n', keyStart) + 1;
-  const lineEnd = source.text.indexOf('\n', Math.max(keyStart, second.node.origin.end - 1));
-  const origin = { source, start, end: lineEnd < 0 ? source.text.length : lineEnd + 1 };
-  return [{ title: 'Remove the repeated key', changes: [{ op: 'splice', origin, text: '' }] }];
+  const last = lineEnd(source.text, Math.max(keyStart, second.node.origin.end - 1));
+  const origin = { source, start: lineStart(source.text, keyStart), end: Math.min(last + 1, source.text.length) };
+  return [fix('Remove the repeated key', { op: 'splice', origin, text: '' })];
 }
 
 function duplicateProblem(duplicate: DuplicateKey, dialect: Dialect): RaisedProblem {

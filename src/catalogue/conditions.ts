@@ -2,9 +2,11 @@
 
 import { type CelProgram, compileCel } from '../cel/index.ts';
 import { splitImage } from '../kubernetes/image.ts';
+import type { Fix } from '../model/fix.ts';
+import { setTo } from '../model/fix.ts';
 import { memoizedByText } from '../model/memo.ts';
-import type { Ref } from '../model/node.ts';
-import type { Fix, RaisedProblem } from '../model/problem.ts';
+import type { RaisedProblem } from '../model/problem.ts';
+import type { Ref } from '../model/ref.ts';
 import { type Path, startsWith, stringAt, valueAt } from '../model/value.ts';
 import { code, listed } from '../model/wording.ts';
 import { type Context, fieldName, REFUSED, SCHEMA_RULE } from './context.ts';
@@ -26,10 +28,7 @@ const conditionOf = memoizedByText((source): Condition => {
 function splitTag(image: Ref, version: Path): Fix[] {
   const { name, tag, digest } = splitImage(stringAt(image.root.value, image.path) ?? '');
   if (!tag || digest) return [];
-  const changes: Fix['changes'] = [
-    { op: 'set', at: image, value: name },
-    { op: 'set', at: { root: image.root, path: version }, value: tag },
-  ];
+  const changes: Fix['changes'] = [setTo(image, name), setTo({ root: image.root, path: version }, tag)];
   return [{ title: `Move the tag to ${fieldName(version)}`, changes }];
 }
 

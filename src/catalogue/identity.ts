@@ -1,6 +1,9 @@
 // What a resource says that it is: its kind, its API version and its metadata.
+
 import { validateObject } from '../kubernetes/validate.ts';
-import type { Fix, RaisedProblem } from '../model/problem.ts';
+import type { Fix } from '../model/fix.ts';
+import { fix, setTo } from '../model/fix.ts';
+import type { RaisedProblem } from '../model/problem.ts';
 import { didYouMean } from '../model/spelling.ts';
 import { stringAt, type ValueMap } from '../model/value.ts';
 import { code } from '../model/wording.ts';
@@ -11,7 +14,7 @@ function replacing({ root }: Context, key: string, value: string | undefined): P
   const at = { root, path: [key] };
   return {
     at,
-    fixes: (): Fix[] => (value ? [{ title: `Write ${code(value)}`, changes: [{ op: 'set', at, value }] }] : []),
+    fixes: (): Fix[] => (value ? [fix(`Write ${code(value)}`, setTo(at, value))] : []),
   };
 }
 

@@ -1,7 +1,9 @@
 // Works out the one value that a refused value evidently stands for.
+
 import { isDeepStrictEqual } from 'node:util';
 import { repairBoolean, repairEnum, repairInteger, repairPairs, repairQuantity } from '../kubernetes/repairs.ts';
-import { below, type Ref } from '../model/node.ts';
+import type { Ref } from '../model/ref.ts';
+import { below } from '../model/ref.ts';
 import { didYouMean } from '../model/spelling.ts';
 import { isList, isMap, type Scalar, type Value, type ValueMap } from '../model/value.ts';
 import { parseEmbedded } from '../yaml/parse.ts';

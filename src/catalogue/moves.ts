@@ -1,8 +1,12 @@
 // Fixes that take an unknown key's value to the field that was meant.
+
 import { isDeepStrictEqual } from 'node:util';
-import { nodeAt, type Origin, type Ref } from '../model/node.ts';
-import type { Change, Fix } from '../model/problem.ts';
-import { isMap, type Path, startsWith, type Value, valueAt } from '../model/value.ts';
+import type { Change, Fix } from '../model/fix.ts';
+import { fix, removal, setTo } from '../model/fix.ts';
+import { nodeAt } from '../model/node.ts';
+import type { Ref } from '../model/ref.ts';
+import { isMap, nested, startsWith, valueAt } from '../model/value.ts';
+import { columnOf } from '../yaml/lines.ts';
 import { resolve } from '../yaml/resolve.ts';
 import { type Context, fieldName, lastKey } from './context.ts';
 import { type Hint, schemaAtPath } from './field-hints.ts';
@@ -14,8 +18,6 @@ export interface Stray extends Slot, Hint {
   readonly at: Ref;
 }
 
-const columnOf = ({ source, start }: Origin): number => start - source.text.lastIndexOf('\n', start - 1) - 1;
-
 /** Shifts the lines of adjacent keys to their map's column, which keeps comments as moving them by path would not. */
 function reindent(strays: readonly Stray[], { root }: Context): Change[] {
   const [first] = strays;
@@ -23,8 +25,9 @@ function reindent(strays: readonly Stray[], { root }: Context): Change[] {
   const last = nodeAt(root, strays.at(-1)?.at.path ?? [])?.origin;
   if (!key || key.source !== last?.source) return [];
   const home = nodeAt(root, first.target?.slice(0, -1) ?? []);
-  const step = home?.type === 'map' ? columnOf(home.origin) - columnOf(key) : 2;
-  const start = key.start - columnOf(key);
+  const column = columnOf(key.source.text, key.start);
+  const step = home?.type === 'map' ? columnOf(home.origin.source.text, home.origin.start) - column : 2;
+  const start = key.start - column;
   const text = key.source.text.slice(start, last.end).trimEnd();
   const shifted = text.replace(/^ *(?=\S)/gm, (margin) => ' '.repeat(Math.max(0, margin.length + step)));
   return [{ op: 'splice', origin: { source: key.source, start, end: start + text.length }, text: shifted }];
@@ -38,9 +41,6 @@ function closesItsMaps({ at, target = [] }: Stray): boolean {
   );
 }
 
-const wrapped = (path: Path, value: Value): Value =>
-  path.reduceRight<Value>((inner, step) => ({ [step]: inner }), value);
-
 /** Puts the value where it was meant to go, in the form that is wanted there. */
 function move({ at, target, scope, name }: Stray, { root, kind, release }: Context): Change[] {
   if (!target) return [];
@@ -50,25 +50,25 @@ function move({ at, target, scope, name }: Stray, { root, kind, release }: Conte
   if (target === scope.path) {
     const { [name]: _nested, ...others } = scope.value;
     const isClear = isMap(meant) && Object.keys(meant).every((key) => !(key in others));
-    return isClear ? [{ op: 'set', at: { root, path: target }, value: { ...meant, ...others } }] : [];
+    return isClear ? [setTo({ root, path: target }, { ...meant, ...others })] : [];
   }
-  const remove: Change = { op: 'remove', at };
+  const remove: Change = removal(at);
   const existing = valueAt(root.value, target) ?? null;
   if (existing !== null) return isDeepStrictEqual(existing, meant) ? [remove] : [];
   const [to, ...deeper] = target.slice(scope.path.length);
   if (!startsWith(target, scope.path) || to === undefined || valueAt(root.value, [...scope.path, to]) !== undefined) {
-    return [remove, { op: 'set', at: { root, path: target }, value: meant }];
+    return [remove, setTo({ root, path: target }, meant)];
   }
-  const renamed = wrapped(deeper, meant);
+  const renamed = nested(deeper, meant);
   const rename: Change = { op: 'rename', at, to: String(to) };
-  return isDeepStrictEqual(renamed, value) ? [rename] : [rename, { op: 'set', at, value: renamed }];
+  return isDeepStrictEqual(renamed, value) ? [rename] : [rename, setTo(at, renamed)];
 }
 
 /** `- NAME: value` for `- setting: NAME` and `value:`. */
 function asSetting({ scope, at }: Stray): Fix[] {
   const item = { root: at.root, path: scope.path };
   const value = propertyOf(scope.schema, 'setting') && valueMeant(scope.value, scope.schema, item, '');
-  return value ? [{ title: 'Use `setting` and `value`', changes: [{ op: 'set', at: item, value }] }] : [];
+  return value ? [fix('Use `setting` and `value`', setTo(item, value))] : [];
 }
 
 /** Best first, for keys that all went astray in the same way. */

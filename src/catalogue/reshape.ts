@@ -1,7 +1,10 @@
 // What a value that has the wrong shape for a field of pasted YAML evidently stands for.
+
 import { repairPairs, repairTaint } from '../kubernetes/repairs.ts';
-import { below, type Ref } from '../model/node.ts';
-import type { Change, Fix } from '../model/problem.ts';
+import type { Change, Fix } from '../model/fix.ts';
+import { removal, setTo } from '../model/fix.ts';
+import type { Ref } from '../model/ref.ts';
+import { below } from '../model/ref.ts';
 import { isList, isMap, type Value, type ValueMap } from '../model/value.ts';
 import { resolve } from '../yaml/resolve.ts';
 import { type Shape, spelledText } from './yaml-text.ts';
@@ -65,10 +68,8 @@ export function splitItem(at: Ref): { readonly second: Ref; readonly whole: Valu
   }
   if (end - start < 2) return undefined;
   const itemAt = (place: number): Ref => ({ root: at.root, path: at.path.with(-1, place) });
-  const removals = list
-    .slice(start + 1, end)
-    .map((_, step): Change => ({ op: 'remove', at: itemAt(start + 1 + step) }));
-  const changes: Change[] = [{ op: 'set', at: itemAt(start), value: whole }, ...removals];
+  const removals = list.slice(start + 1, end).map((_, step): Change => removal(itemAt(start + 1 + step)));
+  const changes: Change[] = [setTo(itemAt(start), whole), ...removals];
   return {
     second: itemAt(start + 1),
     whole,

@@ -1,5 +1,7 @@
-import type { Ref } from '../model/node.ts';
-import type { Fix, RaisedProblem } from '../model/problem.ts';
+import type { Fix } from '../model/fix.ts';
+import { fix, removal, setTo } from '../model/fix.ts';
+import type { RaisedProblem } from '../model/problem.ts';
+import type { Ref } from '../model/ref.ts';
 import { isList, isMap, type Value } from '../model/value.ts';
 import { code, listed } from '../model/wording.ts';
 import { type Context, fieldName, lastKey, REFUSED, SCHEMA_RULE } from './context.ts';
@@ -76,43 +78,42 @@ function fieldAllowing({ scope, value, schema }: WrongValue): string | undefined
   return others.length ? undefined : only;
 }
 
-function bestFix(wrong: WrongValue, at: Ref): { advice: string; fix?: Fix } {
+function bestFix(wrong: WrongValue, at: Ref): { advice: string; evident?: Fix } {
   const { value, schema, scope, path } = wrong;
   const isEmpty = value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
-  if (isEmpty)
-    return { advice: 'Remove it.', fix: { title: 'Remove the empty value', changes: [{ op: 'remove', at }] } };
+  if (isEmpty) return { advice: 'Remove it.', evident: fix('Remove the empty value', removal(at)) };
   const other = fieldAllowing(wrong);
   if (other) {
     const advice = `That is a value of ${code(other)}.`;
     const existing = scope?.value[other];
     if (existing === undefined) {
-      return { advice, fix: { title: `Set ${code(other)} instead`, changes: [{ op: 'rename', at, to: other }] } };
+      return { advice, evident: fix(`Set ${code(other)} instead`, { op: 'rename', at, to: other }) };
     }
     const isRepeat = String(existing).toLowerCase() === String(value).toLowerCase();
-    return { advice, fix: isRepeat ? { title: 'Remove the field', changes: [{ op: 'remove', at }] } : undefined };
+    return { advice, evident: isRepeat ? fix('Remove the field', removal(at)) : undefined };
   }
   const meant = wrong.keyword === 'uniqueBy' ? undefined : valueMeant(value, schema, at, lastKey(path));
   if (meant === undefined) return { advice: isMap(value) && schema.type === 'string' ? 'Check its indentation.' : '' };
   const title = remedy(wrong, meant);
   return {
     advice: `${title}.`,
-    fix: { title: title.replace(/, so that.*/, ''), changes: [{ op: 'set', at, value: meant }] },
+    evident: fix(title.replace(/, so that.*/, ''), setTo(at, meant)),
   };
 }
 
 /** For the one CPU field in which the operator cannot read a fraction, even as text. */
 function inMillicores({ path, value }: WrongValue, at: Ref): Fix[] {
   if (lastKey(path) !== 'cpu' || typeof value !== 'number') return [];
-  return [{ title: 'Write it in millicores', changes: [{ op: 'set', at, value: `${Math.round(value * 1000)}m` }] }];
+  return [fix('Write it in millicores', setTo(at, `${Math.round(value * 1000)}m`))];
 }
 
 export function wrongValueProblem(wrong: WrongValue, { root, release }: Context): RaisedProblem {
   const at = { root, path: wrong.path };
-  const { advice, fix } = bestFix(wrong, at);
+  const { advice, evident } = bestFix(wrong, at);
   return {
     rule: SCHEMA_RULE.value,
     message: `In operator ${release}, ${fieldName(wrong.path)} ${demand(wrong)}. ${REFUSED}. ${advice}`.trim(),
     at,
-    fixes: () => (fix ? [fix, ...inMillicores(wrong, at)] : []),
+    fixes: () => (evident ? [evident, ...inMillicores(wrong, at)] : []),
   };
 }

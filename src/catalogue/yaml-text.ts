@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isCollection, isScalar, parse, parseDocument, visit } from 'yaml';
-import type { Ref } from '../model/node.ts';
+import type { Ref } from '../model/ref.ts';
 import { isList, isMap, type Value } from '../model/value.ts';
 import { isAlwaysString, resolvePlain } from '../yaml/dialect.ts';
 import { formatBlock } from '../yaml/format.ts';

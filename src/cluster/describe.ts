@@ -3,6 +3,7 @@ import type { Cluster } from '../model/cluster.ts';
 import type { ClusterEntry } from '../model/policy.ts';
 import { didYouMean } from '../model/spelling.ts';
 import type { Value } from '../model/value.ts';
+import { parseJson } from '../model/value.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { kubectlFacts } from './kubectl.ts';
 import { kubeinitFacts } from './kubeinit.ts';
@@ -29,13 +30,9 @@ const canonical = (name: string): string => SYNONYMS.get(name.toLowerCase()) ?? 
 
 /** A parser's own error could quote the file, which may hold keys, so none is passed on. */
 function parseFacts(workspace: Workspace, file: string): Value | undefined {
-  if (!file.endsWith('.json')) return workspace.yaml(file, 'kubectl')?.documents[0]?.value;
-  const text = workspace.source(file)?.text ?? '';
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return file.endsWith('.json')
+    ? parseJson(workspace.source(file)?.text ?? '')
+    : workspace.yaml(file, 'kubectl')?.documents[0]?.value;
 }
 
 /** What a facts file shows, or a clause that says why it cannot be used. */

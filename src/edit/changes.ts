@@ -1,7 +1,9 @@
+import type { Change } from '../model/fix.ts';
 import { append } from '../model/groups.ts';
-import { type Node, type Origin, type Ref, type Source, scalarNode } from '../model/node.ts';
-import type { Change } from '../model/problem.ts';
-import type { Path, Value } from '../model/value.ts';
+import { type Node, type Origin, type Source, scalarNode } from '../model/node.ts';
+import type { Ref } from '../model/ref.ts';
+import type { Value } from '../model/value.ts';
+import { nested } from '../model/value.ts';
 import { parseEmbedded } from '../yaml/parse.ts';
 import { resolve } from '../yaml/resolve.ts';
 import { depthOf } from '../yaml/source.ts';
@@ -23,10 +25,6 @@ function replaceNode(node: Node, value: Value): Splice[] | undefined {
   const altered =
     typeof written === 'string' && typeof node.value === 'string' && written.trimEnd() !== node.value.trimEnd();
   return altered ? undefined : replaceValue(slot, value);
-}
-
-function nested(path: Path, value: Value): Value {
-  return path.reduceRight<Value>((inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }), value);
 }
 
 /** A map may be merged from several files. The addition goes beside the problem if it can, else at the map's end. */

@@ -1,7 +1,8 @@
 import type { Value } from '../model/value.ts';
 import { formatBlock, formatFlow, formatScalar, indented } from '../yaml/format.ts';
+import { columnOf, lineEnd, lineStart } from '../yaml/lines.ts';
 import { childrenOf, endOf, type Slot, startOf } from './slot.ts';
-import { columnOf, lineEnd, lineStart, type Splice } from './splice.ts';
+import type { Splice } from './splice.ts';
 
 /** Where an entry begins: at its key, or at a list item's dash. */
 function entryStart(slot: Slot): number {

@@ -1,11 +1,11 @@
+import type { Change } from '../model/fix.ts';
 import { append } from '../model/groups.ts';
 import type { Origin, Source } from '../model/node.ts';
-import type { Change } from '../model/problem.ts';
 import type { Patch } from '../model/review.ts';
 import type { Tree } from '../model/tree.ts';
-import { positionOf } from '../yaml/source.ts';
+import { lineEnd, lineStart, positionOf } from '../yaml/lines.ts';
 import { fileSplices } from './changes.ts';
-import { lineEnd, lineStart, type Splice, spliced } from './splice.ts';
+import { type Splice, spliced } from './splice.ts';
 
 /** Edits this close together become one patch, since GitHub applies one suggestion at a time. */
 const MERGE_DISTANCE = 4;

@@ -1,7 +1,8 @@
 import { isList, isMap, type Value } from '../model/value.ts';
 import { formatBlock, formatFlow, formatScalar, indented } from '../yaml/format.ts';
+import { columnOf, lineEnd, lineStart } from '../yaml/lines.ts';
 import { endOf, isBlockScalar, isFlow, type Slot, startOf } from './slot.ts';
-import { columnOf, lineEnd, lineStart, type Splice } from './splice.ts';
+import type { Splice } from './splice.ts';
 
 /** A new value as `head`, which follows the colon, and `body`, the unindented lines below. */
 interface Spelling {

@@ -5,16 +5,6 @@ export interface Splice extends Origin {
   readonly text: string;
 }
 
-export const lineStart = (text: string, offset: number): number =>
-  offset ? text.lastIndexOf('\n', offset - 1) + 1 : 0;
-
-export function lineEnd(text: string, offset: number): number {
-  const newline = text.indexOf('\n', offset);
-  return newline < 0 ? text.length : newline;
-}
-
-export const columnOf = (text: string, offset: number): number => offset - lineStart(text, offset);
-
 /** The text from `start` to `end` with the splices made, or undefined if two of them overlap. */
 export function spliced(text: string, splices: readonly Splice[], start = 0, end = text.length): string | undefined {
   let result = '';

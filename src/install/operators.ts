@@ -1,9 +1,9 @@
-import { itemsIn, textIn, valueIn } from '../build/nodes.ts';
 import { managerOf } from '../build/operator/deployment.ts';
 import type { Build, Manifest, Operator, OperatorInstall } from '../model/build.ts';
 import { lazy } from '../model/lazy.ts';
 import { memoized } from '../model/memo.ts';
 import { isPlaceholder } from '../model/placeholder.ts';
+import { itemsIn, textIn, valueIn } from '../model/ref.ts';
 import { compareReleases } from '../model/releases.ts';
 import { Environments } from './environments.ts';
 import { Places } from './places.ts';

@@ -1,11 +1,11 @@
 import { groupOf } from '../build/kinds.ts';
 import { isPartial } from '../build/kustomize/unknown.ts';
-import { itemsIn, rootOf, textIn, valueIn } from '../build/nodes.ts';
 import type { Manifest } from '../model/build.ts';
 import type { KnownSecret, SecretKey } from '../model/installation.ts';
 import { memoized } from '../model/memo.ts';
-import { below, type Ref } from '../model/node.ts';
 import { hasTemplateMarks, isPlaceholder } from '../model/placeholder.ts';
+import type { Ref } from '../model/ref.ts';
+import { below, itemsIn, rootOf, textIn, valueIn } from '../model/ref.ts';
 import { isMap, type Value } from '../model/value.ts';
 
 type Keys = [string, SecretKey][];

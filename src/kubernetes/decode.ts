@@ -30,15 +30,6 @@ function isBase64(text: string): boolean {
   return joined.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(joined);
 }
 
-/** Undefined if the text is not JSON. */
-export function parseJson(text: string): Value | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function fitsScalar(value: Value, { kind }: Type): boolean {
   switch (kind) {
     case 'boolean':

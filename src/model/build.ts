@@ -1,5 +1,6 @@
-import type { MapNode, Ref } from './node.ts';
+import type { MapNode } from './node.ts';
 import type { Gap, RaisedProblem } from './problem.ts';
+import type { Ref } from './ref.ts';
 import { stringAt } from './value.ts';
 
 export type Operator = 'awx' | 'eda';

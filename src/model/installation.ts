@@ -1,5 +1,5 @@
 import type { Build, Manifest, Operator, OperatorInstall } from './build.ts';
-import type { Ref } from './node.ts';
+import type { Ref } from './ref.ts';
 
 export interface Release {
   /** The known release whose code is modelled, such as `2.19.1` or `main`. */

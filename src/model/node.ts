@@ -46,20 +46,6 @@ export interface Entry {
   readonly node: Node;
 }
 
-/** How rules point at something. A path may go on into a string that holds YAML, or name a key that is absent. */
-export interface Ref {
-  readonly root: Node;
-  readonly path: Path;
-  /** The key is at fault, whatever its value. */
-  readonly key?: boolean;
-  /** A position within the string that `path` ends at. */
-  readonly offset?: number;
-}
-
-export function below(ref: Ref, ...steps: Path): Ref {
-  return { root: ref.root, path: [...ref.path, ...steps] };
-}
-
 export function scalarNode(value: Scalar, origin: Origin): ScalarNode {
   return { type: 'scalar', value, origin };
 }
@@ -92,6 +78,12 @@ export function generatedNode(value: Value, origin: Origin): Node {
     if (item !== undefined) entries.set(key, { key: origin, node: generatedNode(item, origin) });
   }
   return mapNode(entries, origin);
+}
+
+/** A list's items by index, or a map's values by key. */
+export function partsOf(node: Node | undefined): [step: string | number, node: Node][] {
+  if (node?.type === 'list') return [...node.items.entries()];
+  return node?.type === 'map' ? Array.from(node.entries, ([key, entry]) => [key, entry.node]) : [];
 }
 
 export function nodeAt(root: Node | undefined, path: Path): Node | undefined {

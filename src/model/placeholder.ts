@@ -1,4 +1,7 @@
-import { isList, isMap, type Value } from './value.ts';
+import { someText, type Value } from './value.ts';
+
+/** Stands for a value that only the real deployment knows. It is a placeholder to every later check. */
+export const UNKNOWN = '<unknown>';
 
 /** `${X}`, `<path:...>`, `<SOME_NAME>` and `ENC[...]`, anywhere in a text. */
 const EMBEDDED = /\$\{[A-Za-z_][^{}\n]*\}|\$[A-Z][A-Z0-9_]+\b|<path:[^<>\n]+>|<[A-Za-z][\w -]*>|\bENC\[/;
@@ -22,6 +25,5 @@ export function hasTemplateMarks(value: Value | undefined): boolean {
 }
 
 export function holdsPlaceholder(value: Value | undefined): boolean {
-  if (isList(value)) return value.some(holdsPlaceholder);
-  return isMap(value) ? Object.values(value).some(holdsPlaceholder) : isPlaceholder(value);
+  return someText(value, isPlaceholder);
 }

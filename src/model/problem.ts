@@ -1,22 +1,7 @@
-import type { Origin, Ref } from './node.ts';
-import type { Value } from './value.ts';
+import type { Fix } from './fix.ts';
+import type { Ref } from './ref.ts';
 
 export type Severity = 'error' | 'warning' | 'notice';
-
-export type Change =
-  /** Replaces a value, adds missing keys, or appends when the last step is the list's length. */
-  | { readonly op: 'set'; readonly at: Ref; readonly value: Value }
-  | { readonly op: 'remove'; readonly at: Ref }
-  | { readonly op: 'rename'; readonly at: Ref; readonly to: string }
-  /** Replaces raw text, for what paths cannot express, such as text that does not parse. */
-  | { readonly op: 'splice'; readonly origin: Origin; readonly text: string };
-
-/** A proposal. It is offered only if rebuilding shows that it removes the problem and adds none. */
-export interface Fix {
-  /** A short imperative, such as "Quote the value". */
-  readonly title: string;
-  readonly changes: readonly Change[];
-}
 
 /** What a rule reports, before it is located, compared with the base and judged. */
 export interface Problem {

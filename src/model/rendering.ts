@@ -1,5 +1,5 @@
-import type { Ref } from './node.ts';
 import type { RaisedProblem } from './problem.ts';
+import type { Ref } from './ref.ts';
 import type { Path, ValueMap } from './value.ts';
 
 /** What the API server makes of a custom resource. */

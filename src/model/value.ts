@@ -41,6 +41,36 @@ export function mapAt(root: Value | undefined, path: Path): ValueMap {
   return isMap(value) ? value : {};
 }
 
+/** The least structure that has `value` at `path`. */
+export function nested(path: Path, value: Value): Value {
+  return path.reduceRight<Value>((inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }), value);
+}
+
+/** What `if` makes of a value in Jinja and in Go templates alike. The text "false" is true. */
+export function isTruthy(value: Value | undefined): boolean {
+  return isList(value) || isMap(value) ? Object.keys(value).length > 0 : Boolean(value);
+}
+
+/** Whether a text at any depth passes the test. Keys do not count. */
+export function someText(value: Value | undefined, test: (text: string) => boolean): boolean {
+  if (typeof value === 'string') return test(value);
+  return typeof value === 'object' && value !== null && Object.values(value).some((item) => someText(item, test));
+}
+
+/** Undefined if the text is not JSON. */
+export function parseJson(text: string): Value | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether one path leads to, or through, the other. */
+export function overlaps(a: Path, b: Path): boolean {
+  return startsWith(a, b) || startsWith(b, a);
+}
+
 export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.length <= path.length && prefix.every((step, index) => step === path[index]);
 }

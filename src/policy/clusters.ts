@@ -1,9 +1,11 @@
 import { describeCluster, meantName } from '../cluster/describe.ts';
 import type { Cluster } from '../model/cluster.ts';
 import type { Installation } from '../model/installation.ts';
-import { below, type Node, type Ref } from '../model/node.ts';
+import type { Node } from '../model/node.ts';
 import type { ClusterEntry, Policy } from '../model/policy.ts';
 import type { Problem } from '../model/problem.ts';
+import type { Ref } from '../model/ref.ts';
+import { below } from '../model/ref.ts';
 import { listAt, stringAt } from '../model/value.ts';
 import { code } from '../model/wording.ts';
 import type { Workspace } from '../workspace/workspace.ts';

@@ -1,6 +1,7 @@
-import { type Node, nodeAt, type Ref, scalarNode, withNode } from '../model/node.ts';
+import { type Node, nodeAt, scalarNode, withNode } from '../model/node.ts';
 import type { Configuration } from '../model/policy.ts';
 import type { Problem } from '../model/problem.ts';
+import type { Ref } from '../model/ref.ts';
 import { listAt, mapAt, stringAt } from '../model/value.ts';
 import { code } from '../model/wording.ts';
 import { CONFIGURATION_FILE } from '../rules/facts/configured.ts';

@@ -1,9 +1,11 @@
 import { CelError } from '../cel/index.ts';
+import type { Change, Fix } from '../model/fix.ts';
+import { removal, setTo } from '../model/fix.ts';
 import { lazy } from '../model/lazy.ts';
 import { memoized } from '../model/memo.ts';
-import type { Ref } from '../model/node.ts';
 import type { PolicyDefinition } from '../model/policy.ts';
-import type { Change, Fix, Problem } from '../model/problem.ts';
+import type { Problem } from '../model/problem.ts';
+import type { Ref } from '../model/ref.ts';
 import { inRange } from '../model/releases.ts';
 import type { Rule, Subject } from '../model/rule.ts';
 import { type Path, type ValueMap, valueAt } from '../model/value.ts';
@@ -57,9 +59,9 @@ function fixesOf(
   try {
     const changes: Change[] = [
       ...Object.entries(fix.set ?? {}).flatMap(([path, value = null]) =>
-        refsOf(path).map((ref): Change => ({ op: 'set', at: ref, value: expressions.value(value, bindings) })),
+        refsOf(path).map((ref): Change => setTo(ref, expressions.value(value, bindings))),
       ),
-      ...(fix.remove ?? []).flatMap(refsOf).map((ref): Change => ({ op: 'remove', at: ref })),
+      ...(fix.remove ?? []).flatMap(refsOf).map((ref): Change => removal(ref)),
       ...(fix.upgrade ? upgradeFixes(installation, fix.upgrade).flatMap((upgrade) => upgrade.changes) : []),
     ];
     // A value that was worked out from a masked credential would overwrite the real one.

@@ -1,10 +1,11 @@
-import { type Node, type Origin, scalarNode } from '../model/node.ts';
+import type { Node, Origin } from '../model/node.ts';
 import type { Problem } from '../model/problem.ts';
+import { pointAt } from '../model/ref.ts';
 import { code } from '../model/wording.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export function problemAt(origin: Origin, message: string): Problem {
-  return { message, at: { root: scalarNode(null, origin), path: [] } };
+  return { message, at: pointAt(origin) };
 }
 
 /** The YAML documents of a configuration or policy file. In kustomize's dialect `off` is text, as a severity must be. */

@@ -1,7 +1,8 @@
 import { CelError } from '../cel/index.ts';
-import type { Node, Ref } from '../model/node.ts';
+import type { Node } from '../model/node.ts';
 import type { OwnPolicy, PolicyDefinition } from '../model/policy.ts';
 import type { Problem } from '../model/problem.ts';
+import type { Ref } from '../model/ref.ts';
 import { compareReleases } from '../model/releases.ts';
 import { listAt, type Path } from '../model/value.ts';
 import { code } from '../model/wording.ts';

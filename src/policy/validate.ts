@@ -1,6 +1,10 @@
 import type { ErrorObject } from 'ajv';
-import { below, type Node, nodeAt, type Ref } from '../model/node.ts';
-import type { Fix, Problem } from '../model/problem.ts';
+import type { Fix } from '../model/fix.ts';
+import { fix, setTo } from '../model/fix.ts';
+import { type Node, nodeAt } from '../model/node.ts';
+import type { Problem } from '../model/problem.ts';
+import type { Ref } from '../model/ref.ts';
+import { below } from '../model/ref.ts';
 import { didYouMean } from '../model/spelling.ts';
 import { formatPath, type Path } from '../model/value.ts';
 import { code, listed } from '../model/wording.ts';
@@ -30,11 +34,8 @@ function pathOf(root: Node, pointer: string): Path {
 export function unknownName(at: Ref, name: string, known: Iterable<string>, complaint: string, hint: string): Problem {
   const meant = didYouMean(name, known);
   if (!meant) return { at, message: `${complaint} ${hint}` };
-  const fix: Fix = {
-    title: `Write ${code(meant)}`,
-    changes: [at.key ? { op: 'rename', at, to: meant } : { op: 'set', at, value: meant }],
-  };
-  return { at, message: `${complaint} Did you mean ${code(meant)}?`, fixes: () => [fix] };
+  const correction: Fix = fix(`Write ${code(meant)}`, at.key ? { op: 'rename', at, to: meant } : setTo(at, meant));
+  return { at, message: `${complaint} Did you mean ${code(meant)}?`, fixes: () => [correction] };
 }
 
 function describe({ keyword, params, parentSchema, data }: ErrorObject, at: Ref): Problem {
@@ -60,7 +61,7 @@ function describe({ keyword, params, parentSchema, data }: ErrorObject, at: Ref)
     case 'type': {
       const types: string[] = [params.type].flat();
       const names = types.map((type) => TYPE_NAMES[type] ?? type);
-      const wrap: Fix = { title: 'Make it a list', changes: [{ op: 'set', at, value: [String(data)] }] };
+      const wrap: Fix = fix('Make it a list', setTo(at, [String(data)]));
       const fixes = (): Fix[] => (types.includes('array') && typeof data === 'string' ? [wrap] : []);
       return { at, message: `${subject} must be ${listed(names, 'or')}.`, fixes };
     }

@@ -2,6 +2,7 @@ import { memoized } from '../model/memo.ts';
 import type { MapNode, Node, Origin, Source } from '../model/node.ts';
 import { formatPath, type Path, stringAt } from '../model/value.ts';
 import { REDACTED } from '../model/wording.ts';
+import { lineStart } from '../yaml/lines.ts';
 import { parseEmbedded, parseYaml } from '../yaml/parse.ts';
 import { embeddedSource, wholeOf, withinHost } from '../yaml/source.ts';
 
@@ -137,7 +138,7 @@ function spansInNode(root: Node): Span[] {
 
 /** To YAML, a password that starts with `!` is a tag in front of the value. */
 function spanWithTag({ origin: { source, start, end } }: Node): Span {
-  const lead = source.text.slice(source.text.lastIndexOf('\n', start - 1) + 1, start);
+  const lead = source.text.slice(lineStart(source.text, start), start);
   return { start: start - (/(?<=\s)!\S* *$/.exec(lead)?.[0].length ?? 0), end };
 }
 

@@ -1,9 +1,11 @@
-import type { Origin, Ref, Source } from '../model/node.ts';
+import type { Origin, Source } from '../model/node.ts';
+import type { Ref } from '../model/ref.ts';
 import type { Finding, Location, Patch } from '../model/review.ts';
 import { stringAt } from '../model/value.ts';
 import { CODE_SPAN, code, REDACTED, withoutUserInfo } from '../model/wording.ts';
+import { offsetOfLine } from '../yaml/lines.ts';
 import { resolve } from '../yaml/resolve.ts';
-import { inFile, offsetOfLine } from '../yaml/source.ts';
+import { inFile } from '../yaml/source.ts';
 import { credentialSpans, mayHoldCredential, type Span } from './credentials.ts';
 import { masked } from './mask.ts';
 

@@ -1,4 +1,5 @@
-import { generatedNode, type Node, type Ref, scalarNode, withNode } from '../model/node.ts';
+import { generatedNode, type Node, partsOf, scalarNode, withNode } from '../model/node.ts';
+import type { Ref } from '../model/ref.ts';
 import type { RenderedObject } from '../model/rendering.ts';
 import { type Value, type ValueMap, valueAt } from '../model/value.ts';
 import { REDACTED } from '../model/wording.ts';
@@ -23,9 +24,7 @@ export function redactedValue(root: Node): Value {
 
 function holdsConfidential(node: Node): boolean {
   if (node.type === 'scalar') return node.origin.source.confidential === true;
-  return (node.type === 'list' ? node.items : [...node.entries.values()].map((entry) => entry.node)).some(
-    holdsConfidential,
-  );
+  return partsOf(node).some(([, part]) => holdsConfidential(part));
 }
 
 function isCredential(ref: Ref): boolean {

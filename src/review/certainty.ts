@@ -1,8 +1,8 @@
 import { isPartial } from '../build/kustomize/unknown.ts';
 import type { Installation } from '../model/installation.ts';
-import type { Ref } from '../model/node.ts';
 import { hasTemplateMarks, holdsPlaceholder, isPlaceholder } from '../model/placeholder.ts';
 import type { Problem } from '../model/problem.ts';
+import type { Ref } from '../model/ref.ts';
 import type { Evaluation } from '../model/rule.ts';
 import { isList, startsWith } from '../model/value.ts';
 import { resolve, spellingOf } from '../yaml/resolve.ts';

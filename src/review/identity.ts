@@ -1,5 +1,6 @@
-import type { Node, Ref } from '../model/node.ts';
+import type { Node } from '../model/node.ts';
 import type { Problem } from '../model/problem.ts';
+import type { Ref } from '../model/ref.ts';
 import { isList, isMap, stringAt } from '../model/value.ts';
 import { resolve, spellingOf } from '../yaml/resolve.ts';
 

@@ -2,7 +2,7 @@ import { PatchSet, patchesFor } from '../edit/patches.ts';
 import { SEVERITY_RANK } from '../model/problem.ts';
 import type { Patch } from '../model/review.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { offsetOfLine } from '../yaml/source.ts';
+import { offsetOfLine } from '../yaml/lines.ts';
 import type { Cause } from './causes.ts';
 import type { Owner, Trial } from './trial.ts';
 

@@ -1,4 +1,5 @@
 import { type Document, type EmptyStream, parseAllDocuments, type YAMLError, YAMLParseError } from 'yaml';
+import { columnOf } from './lines.ts';
 
 /** Each repair costs a parse. A file whose repairs would read more characters than this is reported as invalid. */
 const REPAIR_BUDGET = 1_000_000;
@@ -68,7 +69,7 @@ export function compose(original: string): Composition {
     const span = outdentedSpan(text, attempt.error);
     if (!span || span.start <= previousStart) break;
     previousStart = span.start;
-    const padding = ' '.repeat(span.start - text.lastIndexOf('\n', span.start));
+    const padding = ' '.repeat(columnOf(text, span.start) + 1);
     const body = text.slice(span.start, span.end).replaceAll('\n', `\n${padding}`);
     for (const { index } of body.matchAll(/\n/g)) paddings.push({ at: span.start + index + 1, length: padding.length });
     text = text.slice(0, span.start) + body + text.slice(span.end);

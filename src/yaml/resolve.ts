@@ -1,5 +1,7 @@
-import type { Node, Origin, Ref } from '../model/node.ts';
+import type { Node, Origin } from '../model/node.ts';
+import type { Ref } from '../model/ref.ts';
 import type { Path } from '../model/value.ts';
+import { columnOf, lineEnd } from './lines.ts';
 import { parseEmbedded } from './parse.ts';
 import { embeddedSource } from './source.ts';
 
@@ -38,15 +40,13 @@ export function originOf(ref: Ref): Origin {
   const { node, key, missing } = resolve(ref);
   const { origin } = node;
   if (ref.offset !== undefined && !missing.length && typeof node.value === 'string') {
-    const lineEnd = node.value.indexOf('\n', ref.offset);
-    const end = lineEnd < 0 ? node.value.length : lineEnd;
+    const end = lineEnd(node.value, ref.offset);
     return { source: embeddedSource(node.value, origin), start: Math.min(ref.offset, Math.max(0, end - 1)), end };
   }
   const keyIsBeside = key?.source === origin.source && key.start <= origin.start;
   const oneLine = node.type === 'scalar' && !origin.source.text.slice(origin.start, origin.end).includes('\n');
   if (key && ((ref.key && !missing.length) || (keyIsBeside && !(oneLine && origin.end > origin.start)))) return key;
-  const lineEnd = origin.source.text.indexOf('\n', origin.start);
-  return { ...origin, end: lineEnd < 0 ? origin.end : Math.min(origin.end, lineEnd) };
+  return { ...origin, end: Math.min(origin.end, lineEnd(origin.source.text, origin.start)) };
 }
 
 /**
@@ -57,7 +57,7 @@ export function spellingOf(ref: Ref): string | undefined {
   const { node, missing } = resolve(ref);
   if (missing.length) return undefined;
   const { source, start, end } = node.origin;
-  const column = start - source.text.lastIndexOf('\n', start - 1) - 1;
+  const column = columnOf(source.text, start);
   return source.text
     .slice(start, end)
     .trimEnd()

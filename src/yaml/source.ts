@@ -1,6 +1,6 @@
-import { memoized } from '../model/memo.ts';
 import type { Origin, Source } from '../model/node.ts';
 import type { Location } from '../model/review.ts';
+import { lineEnd, lineStart, positionOf } from './lines.ts';
 
 export function fileSource(file: string, stored: string): Source {
   return { file, text: stored.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n') };
@@ -24,11 +24,7 @@ const isBlank = (character: string | undefined): boolean => character === ' ' ||
 
 /** For a string that a template or a substitution has altered: the line around `offset`, if the host has it too. */
 function lineInHost(text: string, offset: number, host: Origin): Origin {
-  const line =
-    text
-      .slice(text.lastIndexOf('\n', offset) + 1)
-      .split('\n', 1)[0]
-      ?.trim() ?? '';
+  const line = text.slice(lineStart(text, offset + 1), lineEnd(text, offset + 1)).trim();
   const start = line ? host.source.text.indexOf(line, host.start) : -1;
   return start < 0 || start >= host.end ? host : { source: host.source, start, end: start + line.length };
 }
@@ -72,27 +68,6 @@ export function withinHost({ source: { text }, start, end }: Origin, host: Origi
 export function inFile(origin: Origin): Origin {
   const { host } = origin.source;
   return host ? inFile(withinHost(origin, host)) : origin;
-}
-
-const lineStarts = memoized(({ text }: Source): readonly number[] => [
-  0,
-  ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1),
-]);
-
-export function positionOf(source: Source, offset: number): { line: number; column: number } {
-  const starts = lineStarts(source);
-  let [low, high] = [0, starts.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if ((starts[middle] ?? 0) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
-}
-
-/** The offset at which a line, counted from 1, starts. */
-export function offsetOfLine(source: Source, line: number): number {
-  return lineStarts(source)[line - 1] ?? source.text.length;
 }
 
 export function locationOf(origin: Origin): Location {

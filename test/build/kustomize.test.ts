@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/model/limits.ts';
-import { below } from '../../src/model/node.ts';
+import { below } from '../../src/model/ref.ts';
 import { awx, buildsOf, gapsOf, installationsOf, object, operatorBase, placeOf, secret, specOf } from './support.ts';
 
 const AWX_TEXT = 'apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata:\n  name: awx\nspec:\n';

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { UNKNOWN } from '../../src/build/helm/release.ts';
 import { renderRemoteChart } from '../../src/build/helm/remote.ts';
+import { UNKNOWN } from '../../src/model/placeholder.ts';
 import { parseYaml } from '../../src/yaml/parse.ts';
 
 // Unpacked copies of the official chart, separated as in PATH. See docs/helm.md.

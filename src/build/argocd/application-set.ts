@@ -1,10 +1,11 @@
 import { type Manifest, manifestOf } from '../../model/build.ts';
-import { below, generatedNode, type MapNode, type Node, scalarNode } from '../../model/node.ts';
+import { generatedNode, type MapNode, type Node, scalarNode } from '../../model/node.ts';
+import { itemsIn, nodeOf, rootOf, specOf, textIn, valueIn } from '../../model/ref.ts';
 import { isMap } from '../../model/value.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { mergeNodes } from '../kustomize/merge.ts';
-import { itemsIn, nodeOf, rootOf, textIn, valueIn, withEntries, withField } from '../nodes.ts';
+import { withEntries, withField } from '../nodes.ts';
 import { NOTHING, notChecked, type Output } from '../output.ts';
 import { forEachCluster } from './clusters.ts';
 import { generate } from './generators.ts';
@@ -15,7 +16,7 @@ const overlaid = (node: Node, patch: Node | undefined): Node =>
 
 /** The Applications of an ApplicationSet, as far as its generators can be read from the repository. */
 export function generateApplications(workspace: Workspace, set: Manifest): { applications: Manifest[]; gaps: Output } {
-  const spec = below(rootOf(set.node), 'spec');
+  const spec = specOf(set);
   const template = nodeOf(spec, 'template');
   if (template?.type !== 'map') return { applications: [], gaps: NOTHING };
   const patchText = textIn(spec, 'templatePatch') ?? '';

@@ -1,7 +1,9 @@
 import { splitImage } from '../../kubernetes/image.ts';
 import type { Manifest } from '../../model/build.ts';
-import { below, generatedNode, listNode, type Node, type Ref } from '../../model/node.ts';
+import { generatedNode, listNode, type Node } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, itemsIn, nodeOf, rootOf, specOf, textIn, valueIn } from '../../model/ref.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Delivery, inAnotherRepository, listingOf, type Target, targetOf } from '../delivery/context.ts';
 import { isElsewhere } from '../discovery/home.ts';
@@ -11,7 +13,6 @@ import { renderArgoSource } from '../helm/index.ts';
 import { type Amendments, buildAmended, buildGenerated } from '../kustomize/amend.ts';
 import { kustomizationIn } from '../kustomize/kustomization.ts';
 import { withDefaultNamespace } from '../manifests.ts';
-import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../nodes.ts';
 import { operatorRepository } from '../operator/remote.ts';
 import { combine, NOTHING, type Output, withInputs, withoutFailures } from '../output.ts';
 import { relativeTo } from '../paths.ts';
@@ -80,7 +81,7 @@ function lastOfEach(manifests: readonly Manifest[]): Manifest[] {
 }
 
 export function argoApplication(workspace: Workspace, reach: Reach, application: Manifest): Delivery {
-  const spec = below(rootOf(application.node), 'spec');
+  const spec = specOf(application);
   const listed = itemsIn(spec, 'sources');
   const isAway = (source: Ref): boolean => isElsewhere(textIn(source, 'repoURL'), reach.home);
   const sources = (listed.length ? listed : [below(spec, 'source')]).map((source) => {

@@ -1,6 +1,6 @@
 import { type Node, scalarNode } from '../../model/node.ts';
+import { itemsIn, nodeOf, rootOf, textIn } from '../../model/ref.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { itemsIn, nodeOf, rootOf, textIn } from '../nodes.ts';
 import { directoryOf, fromRoot } from '../paths.ts';
 import { fillIn, GENERATED, type Parameters } from './template.ts';
 

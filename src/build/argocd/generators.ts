@@ -1,7 +1,8 @@
-import { below, type Node, type Ref, type ScalarNode, scalarNode } from '../../model/node.ts';
+import { type Node, partsOf, type ScalarNode, scalarNode } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, fileOf, itemsIn, nodeOf, originIn, textIn, valueIn } from '../../model/ref.ts';
 import { InputError } from '../../model/tree.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { fileOf, itemsIn, nodeOf, textIn, valueIn } from '../nodes.ts';
 import { baseName, directoriesAbove, directoryOf, fromRoot } from '../paths.ts';
 import { globBase, globMatcher } from './globs.ts';
 import { fillIn, normalized, type Parameters } from './template.ts';
@@ -12,16 +13,13 @@ const MAX_COMBINATIONS = 50_000;
 type Pairs = [string, ScalarNode][];
 
 function flattened(node: Node | undefined, prefix = ''): Pairs {
-  if (!node) return [];
-  if (node.type === 'scalar') return [[prefix, node]];
-  const children =
-    node.type === 'list' ? node.items.entries() : [...node.entries].map(([key, entry]) => [key, entry.node] as const);
-  return [...children].flatMap(([key, child]) => flattened(child, prefix ? `${prefix}.${key}` : String(key)));
+  if (node?.type === 'scalar') return [[prefix, node]];
+  return partsOf(node).flatMap(([key, child]) => flattened(child, prefix ? `${prefix}.${key}` : String(key)));
 }
 
 /** The names of both template syntaxes, which do not clash. */
 function pathParameters(git: Ref, directory: string, file?: string): Pairs {
-  const { origin } = nodeOf(git) ?? git.root;
+  const origin = originIn(git);
   const values: Record<string, string> = {
     path: directory,
     'path.path': directory,

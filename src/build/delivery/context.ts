@@ -1,13 +1,13 @@
 import type { Manifest } from '../../model/build.ts';
-import { below, type Ref } from '../../model/node.ts';
 import { hasTemplateMarks, isPlaceholder } from '../../model/placeholder.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, fileOf, textIn } from '../../model/ref.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { MENTION } from '../discovery/scan.ts';
 import type { Reach } from '../discovery/survey.ts';
 import type { FindManifest } from '../helm/index.ts';
 import { isIgnored } from '../ignored.ts';
-import { fileOf, textIn } from '../nodes.ts';
 import { NOTHING, type Output, withoutFailures } from '../output.ts';
 import { fromRoot } from '../paths.ts';
 

@@ -31,9 +31,9 @@ export function flatten(tree: BuildTree): BuildTree[] {
 /** Objects that deploy each other can multiply, as when a chart renders new Applications of itself. */
 const MAX_BUILDS_IN_TREE = 100_000;
 
-function someText(value: Value | undefined, test: (text: string) => boolean): boolean {
-  if (isList(value)) return value.some((item) => someText(item, test));
-  if (isMap(value)) return Object.entries(value).some(([key, child]) => MENTION.test(key) || someText(child, test));
+function mayLeadOn(value: Value | undefined, test: (text: string) => boolean): boolean {
+  if (isList(value)) return value.some((item) => mayLeadOn(item, test));
+  if (isMap(value)) return Object.entries(value).some(([key, child]) => MENTION.test(key) || mayLeadOn(child, test));
   return typeof value === 'string' && test(value);
 }
 
@@ -138,7 +138,7 @@ export class Expansion {
     };
     const spec = valueAt(node.value, ['spec']);
     const hasStoredValues = valueAt(spec, ['valuesFrom']) !== undefined;
-    return also.has(node.origin.source.file) || MENTION.test(name) || hasStoredValues || someText(spec, leadsOn);
+    return also.has(node.origin.source.file) || MENTION.test(name) || hasStoredValues || mayLeadOn(spec, leadsOn);
   }
 
   private build(

@@ -1,5 +1,6 @@
 import type { Manifest } from '../../model/build.ts';
-import { below, type Ref } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, nodeOf, specOf, textIn } from '../../model/ref.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Delivery, inAnotherRepository, listingOf, targetOf } from '../delivery/context.ts';
 import { isElsewhere } from '../discovery/home.ts';
@@ -9,7 +10,6 @@ import { isIgnored } from '../ignored.ts';
 import { type Amendments, buildAmended, buildGenerated } from '../kustomize/amend.ts';
 import { kustomizationIn } from '../kustomize/kustomization.ts';
 import { OUTSIDE_RULE } from '../kustomize/layer.ts';
-import { nodeOf, rootOf, textIn } from '../nodes.ts';
 import { operatorRepository } from '../operator/remote.ts';
 import { NOTHING, type Output } from '../output.ts';
 import { directoriesAbove, relativeTo } from '../paths.ts';
@@ -45,7 +45,7 @@ function gitSourceOf(kustomization: Manifest, spec: Ref, find: FindManifest): Re
     textIn(reference, 'name') ?? '',
     textIn(reference, 'namespace') ?? kustomization.namespace,
   );
-  return repository && below(rootOf(repository.node), 'spec');
+  return repository && specOf(repository);
 }
 
 function fromOperatorRepository(source: Ref, spec: Ref): Output | undefined {
@@ -57,7 +57,7 @@ function fromOperatorRepository(source: Ref, spec: Ref): Output | undefined {
 
 /** A Flux Kustomization. Undefined if it deploys nothing that could matter. */
 export function fluxKustomization(workspace: Workspace, reach: Reach, kustomization: Manifest): Delivery | undefined {
-  const spec = below(rootOf(kustomization.node), 'spec');
+  const spec = specOf(kustomization);
   const target = targetOf(workspace, reach, kustomization, spec);
   const isUnrelated = target.directory === undefined && target.output === NOTHING;
   // The operators' own repositories keep their manifests under `config`.

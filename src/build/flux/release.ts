@@ -1,10 +1,9 @@
 import type { Manifest } from '../../model/build.ts';
-import { below } from '../../model/node.ts';
+import { below, itemsIn, rootOf } from '../../model/ref.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Delivery } from '../delivery/context.ts';
 import { renderFluxRelease } from '../helm/index.ts';
 import { buildGenerated } from '../kustomize/amend.ts';
-import { itemsIn, rootOf } from '../nodes.ts';
 import { traced } from '../output.ts';
 import { kustomizeFields } from './kustomization.ts';
 

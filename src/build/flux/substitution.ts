@@ -1,6 +1,7 @@
 import type { Manifest } from '../../model/build.ts';
-import { below, type Node, type ScalarNode, scalarNode } from '../../model/node.ts';
+import { type Node, type ScalarNode, scalarNode } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
+import { below, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../model/ref.ts';
 import { stringAt } from '../../model/value.ts';
 import { resolvePlain } from '../../yaml/dialect.ts';
 import { parseYaml } from '../../yaml/parse.ts';
@@ -8,7 +9,7 @@ import { embeddedSource } from '../../yaml/source.ts';
 import type { FindManifest } from '../helm/index.ts';
 import { isWrittenPlain } from '../kustomize/styles.ts';
 import { rewritten } from '../manifests.ts';
-import { itemsIn, mapScalars, nodeOf, rootOf, textIn, valueIn } from '../nodes.ts';
+import { mapScalars } from '../nodes.ts';
 import { withDeployment } from '../operator/detect.ts';
 import type { Output } from '../output.ts';
 

@@ -1,9 +1,10 @@
 import type { Pin } from '../../model/build.ts';
-import { below, type MapNode, type Node, type Ref } from '../../model/node.ts';
+import type { MapNode, Node } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, nodeOf, textIn, valueIn } from '../../model/ref.ts';
 import type { Path } from '../../model/value.ts';
 import type { Dialect } from '../../yaml/dialect.ts';
 import { spellingOf } from '../../yaml/resolve.ts';
-import { nodeOf, textIn, valueIn } from '../nodes.ts';
 
 /** A chart that the deployment tool downloads. It is never fetched here. */
 export interface RemoteChart {
@@ -33,9 +34,6 @@ export interface HelmRelease {
   /** How the chart's output is read. Default: `kubectl`. */
   readonly dialect?: Dialect;
 }
-
-/** Stands for a value that only the real deployment knows. Later stages take it for a placeholder. */
-export const UNKNOWN = '<unknown>';
 
 /** The API groups of the operators' resources. */
 export const OUR_API = /\b(?:awx|eda)\.ansible\.com\/v\d/;

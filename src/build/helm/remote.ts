@@ -1,9 +1,10 @@
 import { manifestOf } from '../../model/build.ts';
-import { generatedNode, type MapNode, type Node, nodeAt } from '../../model/node.ts';
+import { generatedNode, type MapNode, type Node, nodeAt, partsOf } from '../../model/node.ts';
+import { fileOf } from '../../model/ref.ts';
 import { stringAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { holdsResource } from '../embedded.ts';
-import { fileOf, withField } from '../nodes.ts';
+import { withField } from '../nodes.ts';
 import { combine, NOTHING, notChecked, type Output } from '../output.ts';
 import { listedObjects } from './listed-objects.ts';
 import { renderOfficialChart } from './official/render.ts';
@@ -12,7 +13,7 @@ import { type HelmRelease, OUR_API, type RemoteChart } from './release.ts';
 
 const OUR_NAME = /(?:^|-)(?:awx|eda-server)(?:-|$)/;
 
-function isObject(node: Node): boolean {
+function isSpelledObject(node: Node): boolean {
   if (node.type === 'map') return node.entries.has('apiVersion') && node.entries.has('kind');
   return typeof node.value === 'string' && /^\s*apiVersion:/m.test(node.value) && /^\s*kind:/m.test(node.value);
 }
@@ -24,21 +25,13 @@ function isOurs(node: Node): boolean {
 
 /** The whole Kubernetes objects among a chart's values, such as the `resources` of a "raw" chart. */
 function spelledObjects(node: Node): Node[] {
-  if (isObject(node)) return [node];
-  if (node.type === 'scalar') return [];
-  return (node.type === 'list' ? node.items : Array.from(node.entries.values(), (entry) => entry.node)).flatMap(
-    spelledObjects,
-  );
+  return isSpelledObject(node) ? [node] : partsOf(node).flatMap(([, part]) => spelledObjects(part));
 }
 
 /** The `argocd-apps` chart makes an Application of each entry of `applications`, whose fields are those of its spec. */
 function applicationsIn(values: MapNode): Output {
-  const all = nodeAt(values, ['applications']);
-  const entries: [string | undefined, Node][] =
-    all?.type === 'map'
-      ? Array.from(all.entries, ([name, { node }]) => [name, node])
-      : (all?.type === 'list' ? all.items : []).map((node) => [stringAt(node.value, ['name']), node]);
-  const manifests = entries.map(([name, spec]) => {
+  const manifests = partsOf(nodeAt(values, ['applications'])).map(([step, spec]) => {
+    const name = typeof step === 'string' ? step : stringAt(spec.value, ['name']);
     const metadata = { name, namespace: stringAt(spec.value, ['namespace']) };
     const head = generatedNode({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata }, spec.origin);
     return manifestOf(withField(head as MapNode, ['spec'], spec));

@@ -1,8 +1,8 @@
 import type { Build } from '../../model/build.ts';
-import { below, nodeAt } from '../../model/node.ts';
+import { nodeAt } from '../../model/node.ts';
+import { below, rootOf, textIn } from '../../model/ref.ts';
 import { isMap, mapAt } from '../../model/value.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { rootOf, textIn } from '../nodes.ts';
 import { NOTHING, type Output } from '../output.ts';
 import { baseName, childOf, directoriesAbove, directoryOf, relativeTo } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';

@@ -80,11 +80,6 @@ export function setValue(values: MapNode | undefined, name: string, node: Node, 
   return result.type === 'map' ? result : values;
 }
 
-/** What `if` makes of a value in a Go template. The string "false" is true. */
-export function isTruthy(value: Value | undefined): boolean {
-  return isList(value) || isMap(value) ? Object.keys(value).length > 0 : Boolean(value);
-}
-
 /** What `{{ .value }}` prints. Numbers are floats to Helm, and Go prints large ones with an exponent. */
 export function printed(value: Value | undefined): string {
   if (isList(value)) return `[${value.map(printed).join(' ')}]`;

@@ -1,8 +1,9 @@
 import type { Manifest } from '../../model/build.ts';
 import { memoizedByText } from '../../model/memo.ts';
-import { listNode, type MapNode, type Node, type Ref, withNode } from '../../model/node.ts';
+import { listNode, type MapNode, type Node, withNode } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { fileOf, itemsIn, textIn, valueIn } from '../../model/ref.ts';
 import { groupOf, versionOf } from '../kinds.ts';
-import { fileOf, itemsIn, textIn, valueIn } from '../nodes.ts';
 
 const USES = [
   'namespace',

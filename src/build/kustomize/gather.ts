@@ -1,6 +1,8 @@
 import { manifestOf } from '../../model/build.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { below, type MapNode, type Node, type Ref } from '../../model/node.ts';
+import type { MapNode, Node } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, fileOf, itemsIn, nodeOf, rootOf, textIn } from '../../model/ref.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
@@ -8,7 +10,6 @@ import { isForeignBulk, scan } from '../discovery/scan.ts';
 import { renderHelmCharts } from '../helm/index.ts';
 import { operatorFor } from '../kinds.ts';
 import { isObject, objectsIn } from '../manifests.ts';
-import { fileOf, itemsIn, nodeOf, rootOf, textIn } from '../nodes.ts';
 import { isRemote, type OperatorLocation, operatorLocation, remoteInstall } from '../operator/remote.ts';
 import { NOTHING, traced } from '../output.ts';
 import { directoryOf, within } from '../paths.ts';

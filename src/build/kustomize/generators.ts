@@ -7,15 +7,16 @@ import {
   mapNode,
   nodeAt,
   type Origin,
-  type Ref,
   type Source,
   scalarNode,
 } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { fileOf, itemsIn, nodeOf, originIn, textIn, valueIn } from '../../model/ref.ts';
 import { isMap, type Value, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { embeddedSource, wholeOf } from '../../yaml/source.ts';
 import { rewritten } from '../manifests.ts';
-import { fileOf, itemsIn, nodeOf, textIn, valueIn, withEntries, withField } from '../nodes.ts';
+import { withEntries, withField } from '../nodes.ts';
 import { baseName } from '../paths.ts';
 import { type Layer, type Resource, remembering, shapedBy } from './layer.ts';
 import { mayBeUnseen } from './patches.ts';
@@ -73,7 +74,7 @@ function pairsOf(layer: Layer, directory: string, entry: Ref, kind: Kind): { pai
     const text = textIn(at) ?? '';
     const written = text.slice(text.indexOf('=') + 1);
     const source = read(at, written);
-    const key = (nodeOf(at) ?? at.root).origin;
+    const key = originIn(at);
     const name = written === text ? baseName(text) : text.slice(0, text.indexOf('='));
     pairs.push({ name, value: source?.text, key, origin: source ? wholeOf(source) : key });
   }

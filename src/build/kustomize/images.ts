@@ -1,8 +1,9 @@
 import { joinImage, splitImage } from '../../kubernetes/image.ts';
-import { below, type Node, type Ref, scalarNode } from '../../model/node.ts';
+import { type Node, scalarNode } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, nodeOf, textIn, valueIn } from '../../model/ref.ts';
 import { isList, isMap, type Value } from '../../model/value.ts';
 import { spellingOf } from '../../yaml/resolve.ts';
-import { nodeOf, textIn, valueIn } from '../nodes.ts';
 import { tagSources } from '../operator/detect.ts';
 import { type FieldSpec, fieldSpecsFor, updateFields } from './field-specs.ts';
 import type { Layer } from './layer.ts';

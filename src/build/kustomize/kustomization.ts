@@ -1,9 +1,10 @@
-import { below, type MapNode, type Ref } from '../../model/node.ts';
+import type { MapNode } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, nodeOf } from '../../model/ref.ts';
 import { didYouMean } from '../../model/spelling.ts';
 import { isList, isMap, stringAt, type Value } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { nodeOf } from '../nodes.ts';
 import { baseName, childOf } from '../paths.ts';
 import type { Layer } from './layer.ts';
 

@@ -1,12 +1,13 @@
 import type { BuildGap, Manifest, OperatorInstall } from '../../model/build.ts';
-import type { MapNode, Node, Ref, Source } from '../../model/node.ts';
+import type { MapNode, Node, Source } from '../../model/node.ts';
 import type { RaisedProblem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
+import { fileOf, textIn } from '../../model/ref.ts';
 import { InputError } from '../../model/tree.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isIgnored } from '../ignored.ts';
 import { rewritten } from '../manifests.ts';
-import { fileOf, textIn } from '../nodes.ts';
 import type { Output } from '../output.ts';
 import { within } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';

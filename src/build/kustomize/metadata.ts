@@ -1,8 +1,10 @@
-import { below, mapNode, type Node, type Ref, scalarNode } from '../../model/node.ts';
+import { mapNode, type Node, scalarNode } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, itemsIn, nodeOf, textIn, valueIn } from '../../model/ref.ts';
 import { code } from '../../model/wording.ts';
 import { isClusterScoped } from '../kinds.ts';
 import { rewritten } from '../manifests.ts';
-import { itemsIn, nodeOf, textIn, valueIn, withEntries, withField } from '../nodes.ts';
+import { withEntries, withField } from '../nodes.ts';
 import { covers, type FieldSpec, fieldSpecsFor, readFieldSpec, updateFields } from './field-specs.ts';
 import { type Layer, remembering } from './layer.ts';
 import { mayBeUnseen } from './patches.ts';

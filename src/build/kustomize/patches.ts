@@ -1,12 +1,14 @@
 import { manifestOf } from '../../model/build.ts';
 import { memoized } from '../../model/memo.ts';
-import { below, type MapNode, type Node, nodeAt, type Ref, type ScalarNode, scalarNode } from '../../model/node.ts';
+import { type MapNode, type Node, nodeAt, type ScalarNode, scalarNode } from '../../model/node.ts';
 import { holdsPlaceholder } from '../../model/placeholder.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, fileOf, nodeOf, rootOf, textIn, valueIn } from '../../model/ref.ts';
 import { code } from '../../model/wording.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { isBuiltIn, operatorFor } from '../kinds.ts';
 import { objectsIn, rewritten } from '../manifests.ts';
-import { fileOf, nodeOf, rootOf, textIn, valueIn, withField } from '../nodes.ts';
+import { withField } from '../nodes.ts';
 import { syntaxFaults } from '../syntax.ts';
 import { applyOperation } from './json-patch.ts';
 import { type Layer, type Resource, remembering, shapedBy } from './layer.ts';

@@ -1,9 +1,11 @@
 import { append } from '../../model/groups.ts';
-import { below, type Node, nodeAt, type Ref, scalarNode, withNode } from '../../model/node.ts';
+import { type Node, nodeAt, scalarNode, withNode } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, textIn } from '../../model/ref.ts';
 import { code } from '../../model/wording.ts';
 import { isClusterScoped } from '../kinds.ts';
 import { rewritten } from '../manifests.ts';
-import { mapScalars, textIn } from '../nodes.ts';
+import { mapScalars } from '../nodes.ts';
 import { fieldAt, splitFieldPath } from './field-paths.ts';
 import { fieldSpecsFor, updateFields } from './field-specs.ts';
 import { type Layer, type Resource, shapedBy } from './layer.ts';

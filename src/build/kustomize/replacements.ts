@@ -1,10 +1,11 @@
-import { below, type Node, type Ref, scalarNode } from '../../model/node.ts';
+import { type Node, scalarNode } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, fileOf, itemsIn, nodeOf, originIn, rootOf, textIn, valueIn } from '../../model/ref.ts';
 import { code } from '../../model/wording.ts';
 import { resolvePlain } from '../../yaml/dialect.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
 import { rewritten } from '../manifests.ts';
-import { fileOf, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../nodes.ts';
 import { editFields, fieldAt, splitFieldPath } from './field-paths.ts';
 import { type Layer, type Resource, shapedBy } from './layer.ts';
 import { mayBeUnseen } from './patches.ts';
@@ -19,7 +20,7 @@ const indexIn = (options: Ref): number => Number(valueIn(options, 'index') ?? 0)
 
 /** Stands for a value that comes from an object which is not known. */
 function unknown(at: Ref): Copied {
-  return { node: scalarNode('<replaced by kustomize>', (nodeOf(at) ?? at.root).origin), trail: [] };
+  return { node: scalarNode('<replaced by kustomize>', originIn(at)), trail: [] };
 }
 
 function sourceOf(layer: Layer, replacement: Ref): Copied | string {

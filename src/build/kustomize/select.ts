@@ -1,9 +1,9 @@
 import type { Manifest } from '../../model/build.ts';
 import { lazyLibrary } from '../../model/lazy.ts';
-import type { Ref } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { textIn } from '../../model/ref.ts';
 import { mapAt, type ValueMap } from '../../model/value.ts';
 import { groupOf, isClusterScoped, versionOf } from '../kinds.ts';
-import { textIn } from '../nodes.ts';
 import type { Identity, Resource } from './layer.ts';
 
 const re2 = lazyLibrary<typeof import('re2js')>('re2js');

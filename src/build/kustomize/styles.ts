@@ -1,7 +1,8 @@
 import { type Node, type ScalarNode, scalarNode } from '../../model/node.ts';
+import { rootOf } from '../../model/ref.ts';
 import { isAlwaysString, resolvePlain } from '../../yaml/dialect.ts';
 import { spellingOf } from '../../yaml/resolve.ts';
-import { mapScalars, rootOf } from '../nodes.ts';
+import { mapScalars } from '../nodes.ts';
 
 /** Whether a string is in quotes or a block, where that is no longer how its origin spells it. */
 const quoting = new WeakMap<ScalarNode, boolean>();

@@ -1,6 +1,6 @@
-import { below, type Ref } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, itemsIn, nodeOf, textIn, valueIn } from '../../model/ref.ts';
 import { code } from '../../model/wording.ts';
-import { itemsIn, nodeOf, textIn, valueIn } from '../nodes.ts';
 import { fieldSpecsFor, readFieldSpec } from './field-specs.ts';
 import { setImage } from './images.ts';
 import type { Layer } from './layer.ts';

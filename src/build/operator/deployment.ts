@@ -1,8 +1,9 @@
 import type { Manifest, Operator } from '../../model/build.ts';
-import { generatedNode, type MapNode, type Origin, type Ref } from '../../model/node.ts';
+import { generatedNode, type MapNode, type Origin } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { itemsIn, rootOf, textIn } from '../../model/ref.ts';
 import { compareReleases } from '../../model/releases.ts';
 import type { ValueMap } from '../../model/value.ts';
-import { itemsIn, rootOf, textIn } from '../nodes.ts';
 
 export const PROJECTS: Readonly<Record<Operator, string>> = { awx: 'awx-operator', eda: 'eda-server-operator' };
 

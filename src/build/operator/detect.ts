@@ -1,9 +1,10 @@
 import { splitImage } from '../../kubernetes/image.ts';
 import type { Manifest, OperatorInstall, Pin } from '../../model/build.ts';
-import { below, type Node, type Ref } from '../../model/node.ts';
+import type { Node } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, fileOf, nodeOf, rootOf, specOf, textIn } from '../../model/ref.ts';
 import { newestNumbered } from '../../model/releases.ts';
 import { groupOf } from '../kinds.ts';
-import { fileOf, nodeOf, rootOf, textIn } from '../nodes.ts';
 import type { Output } from '../output.ts';
 import { defaultTag, managerOf } from './deployment.ts';
 
@@ -35,7 +36,7 @@ export function withDeployment(install: OperatorInstall, deployment: Manifest): 
 }
 
 function subscribed(manifest: Manifest): OperatorInstall[] {
-  const spec = below(rootOf(manifest.node), 'spec');
+  const spec = specOf(manifest);
   const name = textIn(spec, 'name') ?? '';
   const install = { via: 'olm', at: below(spec, 'name'), namespace: manifest.namespace } as const;
   if (name === 'ansible-automation-platform-operator') return [{ ...install, operator: 'eda', commercial: true }];

@@ -1,6 +1,6 @@
 import { manifestOf, type Operator, type OperatorInstall } from '../../model/build.ts';
-import type { Ref } from '../../model/node.ts';
-import { nodeOf, textIn } from '../nodes.ts';
+import type { Ref } from '../../model/ref.ts';
+import { originIn, textIn } from '../../model/ref.ts';
 import { NOTHING, type Output } from '../output.ts';
 import { fromRoot } from '../paths.ts';
 import { operatorDeployment } from './deployment.ts';
@@ -42,7 +42,7 @@ export function remoteInstall({ operator, path, ref }: OperatorLocation, at: Ref
         ? 'manager'
         : path === 'deploy/awx-operator.yaml' && 'single-file';
   if (!shape) return undefined;
-  const { origin } = nodeOf(at) ?? at.root;
+  const origin = originIn(at);
   const deployment = manifestOf(operatorDeployment(operator, knownVersion(operator, text).release, shape, origin));
   return {
     ...install,

@@ -1,6 +1,7 @@
 import type { Operator, Pin } from '../../model/build.ts';
 import { type Source, scalarNode } from '../../model/node.ts';
-import { rootOf } from '../nodes.ts';
+import { rootOf } from '../../model/ref.ts';
+import { lineStart } from '../../yaml/lines.ts';
 import { PROJECTS } from './deployment.ts';
 
 const ASSIGNED = /["']?[ \t]*(?:[:?]?=|:|\{[^{}]{0,300}?default *=)[ \t]*["']?/.source;
@@ -35,7 +36,7 @@ function leads(operator: Operator, text: string): string[] {
 function* matchesIn({ text }: Source, pattern: string): Iterable<RegExpExecArray> {
   for (const match of text.matchAll(new RegExp(pattern, 'gi'))) {
     const end = match.index + match[0].length;
-    if (!/^\s*#/.test(text.slice(text.lastIndexOf('\n', end - 1) + 1, end))) yield match;
+    if (!/^\s*#/.test(text.slice(lineStart(text, end), end))) yield match;
   }
 }
 

@@ -1,8 +1,7 @@
 import { isPlaceholder } from '../../model/placeholder.ts';
 import { didYouMean } from '../../model/spelling.ts';
-import { isMap } from '../../model/value.ts';
+import { isMap, parseJson } from '../../model/value.ts';
 import { code, listed } from '../../model/wording.ts';
-import { parseJson } from '../decode.ts';
 import type { Field } from '../field.ts';
 import { DATA_KEY } from '../names.ts';
 import { renaming } from '../violation.ts';

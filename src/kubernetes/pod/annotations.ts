@@ -1,6 +1,6 @@
-import { isList, isMap, type Value } from '../../model/value.ts';
+import { isList, isMap, parseJson, type Value } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
-import { decode, parseJson } from '../decode.ts';
+import { decode } from '../decode.ts';
 import { Field } from '../field.ts';
 import { type Format, patterned } from '../names.ts';
 import { RELATIVE_PATH } from '../paths.ts';

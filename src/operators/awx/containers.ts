@@ -161,8 +161,7 @@ export function taskContainer(awx: Awx, storage: Storage): Draft {
 export function executionContainer(awx: Awx, storage: Storage): Draft {
   const { has } = awx;
   const resources = awx.field('ee_resource_requirements');
-  if (resources.written && resources.defined)
-    awx.run.hits(BUGS.executionResourcesReplaced, { ...resources.ref, key: true });
+  if (resources.written && resources.defined) awx.run.hits(BUGS.executionResourcesReplaced, resources.key);
   const replaced = has.rsyslogResources && !has.rsyslogResourcesInTaskPod;
   const debuggerHost = awx.field('development_mode').bool && fieldVariable('SDB_NOTIFY_HOST', 'status.podIP');
   return {

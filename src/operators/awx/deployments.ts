@@ -74,7 +74,7 @@ function webSecurityContext(awx: Awx): Draft {
   const settings = awx.field('security_context_settings');
   const queue = awx.field('uwsgi_listen_queue_size');
   const raisesQueue = has.serverTuning && Number(queue.value) > SOCKET_QUEUE_DEFAULT;
-  if (settings.truthy) run.hits(BUGS.webSecurityContext, { ...settings.ref, key: true });
+  if (settings.truthy) run.hits(BUGS.webSecurityContext, settings.key);
   if (has.webSecurityContext && settings.truthy) {
     if (raisesQueue && !settings.text.includes('net.core.somaxconn')) run.hits(BUGS.sysctlReplaced, queue);
     return structure(settings);
@@ -85,7 +85,7 @@ function webSecurityContext(awx: Awx): Draft {
 function taskSecurityContext(awx: Awx): Draft {
   const settings = awx.field('security_context_settings');
   const entries = settings.entries();
-  if (entries.length > 1) awx.run.hits(BUGS.securityContextIndent, { ...settings.ref, key: true });
+  if (entries.length > 1) awx.run.hits(BUGS.securityContextIndent, settings.key);
   if (!awx.preparesProjects) return entries.length ? structure(settings) : undefined;
   return settings.causes(
     { fsGroup: 1000, ...Object.fromEntries(entries.map(([key, value]) => [key, structure(value)])) },

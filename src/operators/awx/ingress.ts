@@ -1,4 +1,6 @@
-import type { Fix } from '../../model/problem.ts';
+import type { Fix } from '../../model/fix.ts';
+import { fix, removal, setTo } from '../../model/fix.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
 import { route } from '../common/route.ts';
 import {
   appendedEntries,
@@ -7,11 +9,8 @@ import {
   type Draft,
   type DraftMap,
   type Field,
-  fix,
   member,
   quoted,
-  setTo,
-  UNKNOWN,
 } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
@@ -22,8 +21,8 @@ function annotations(awx: Awx, contour: Field | undefined): Draft {
   const whole = contour ? undefined : block(field, 'map');
   const readable = whole !== undefined || Object.keys(added ?? {}).length > 0 || field.text.startsWith('#');
   if (readable && !field.text.endsWith('\n')) {
-    const fixes = [fix('End the text with a newline', setTo(field, `${field.node?.value}\n`))];
-    awx.run.hits(BUGS.annotationsNeedNewline, { ...field.ref, key: true }, { fixes: () => fixes });
+    const fixes = [fix('End the text with a newline', setTo(field.ref, `${field.node?.value}\n`))];
+    awx.run.hits(BUGS.annotationsNeedNewline, field.key, { fixes: () => fixes });
   }
   if (!contour) return whole;
   return {
@@ -58,9 +57,9 @@ function movedToHosts(awx: Awx, hostname: Field, secret: Field): Fix[] {
   return [
     fix(
       'Move the host to `ingress_hosts`',
-      { op: 'set', at: ref, value: [host] },
-      { op: 'remove', at: hostname.ref },
-      ...(secret.truthy ? [{ op: 'remove', at: secret.ref } as const] : []),
+      setTo(ref, [host]),
+      removal(hostname.ref),
+      ...(secret.truthy ? [removal(secret.ref)] : []),
     ),
   ];
 }
@@ -78,7 +77,7 @@ function singleHost(awx: Awx, contour: Field | undefined): DraftMap {
   }
   if (secret.truthy && !hostname.truthy) {
     const message = `Operator ${run.release} lists ${hostname.label} as the host of this certificate. It is not set, so the API server refuses the Ingress and the rollout stops. Set ${hostname.label} as well.`;
-    run.report('missing-companion', { ...secret.ref, key: true }, message, { restsOn: [secret, ...restsOn] });
+    run.report('missing-companion', secret.key, message, { restsOn: [secret, ...restsOn] });
   }
   const host = hostname.truthy ? bare(hostname) : undefined;
   return {

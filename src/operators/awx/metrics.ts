@@ -12,7 +12,7 @@ const claimName = (awx: Awx): Draft => bare(option(awx, 'pvc_claim').or(defaultN
 function environmentSources(awx: Awx, enabled: Field): Draft {
   const { run } = awx;
   const secret = option(awx, 'secret');
-  if (secret.truthy) run.hits(BUGS.metricsSecretIgnored, { ...secret.ref, key: true });
+  if (secret.truthy) run.hits(BUGS.metricsSecretIgnored, secret.key);
   else run.hits(BUGS.metricsNeedsSecret, enabled, { restsOn: [secret] });
   return [
     { configMapRef: { name: bare(option(awx, 'configmap').or(defaultName(awx, '-configmap'))) } },

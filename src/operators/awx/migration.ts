@@ -1,6 +1,7 @@
 import { splitImage } from '../../kubernetes/image.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
 import { scheduling } from '../common/pod.ts';
-import { firstSet, quoted, UNKNOWN } from '../toolkit/index.ts';
+import { firstSet, quoted } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 import { trustContainer } from './init-containers.ts';
@@ -14,8 +15,8 @@ function reportOmissions(awx: Awx, { secrets }: Storage): void {
     ...['task_tolerations', 'tolerations', 'task_node_selector', 'node_selector'].map((name) => awx.field(name)),
   );
   const pullSecret = firstSet(awx.field('image_pull_secret'), awx.field('image_pull_secrets'));
-  if (placement) run.hits(BUGS.migrationLacksScheduling, { ...placement.ref, key: true });
-  if (pullSecret) run.hits(BUGS.migrationLacksPullSecrets, { ...pullSecret.ref, key: true });
+  if (placement) run.hits(BUGS.migrationLacksScheduling, placement.key);
+  if (pullSecret) run.hits(BUGS.migrationLacksPullSecrets, pullSecret.key);
   if (secrets.caBundle && verifiesDatabase(secrets.database)) run.hits(BUGS.migrationLacksTrust, secrets.caBundle);
 }
 

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { fix, setTo } from '../../model/fix.ts';
 import { pairedImage, relatedImage } from '../common/images.ts';
 import { shellScript, unreadVolume } from '../common/pod.ts';
 import {
@@ -8,10 +9,8 @@ import {
   type Draft,
   type DraftMap,
   type Field,
-  fix,
   quoted,
   repr,
-  setTo,
   structure,
 } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
@@ -30,7 +29,7 @@ function extraMounts(awx: Awx): Draft[] {
   if (!awx.has.postgresExtraVolumes || !mounts.truthy) return [];
   if (!/^ *(?:[#\n]|$)/.test(mounts.text)) {
     const commented = `# The operator misplaces the first line of this text.\n${mounts.node?.value}`;
-    const fixes = [fix('Start with a comment line', setTo(mounts, commented))];
+    const fixes = [fix('Start with a comment line', setTo(mounts.ref, commented))];
     awx.run.hits(BUGS.postgresMountsIndent, mounts, { fixes: () => fixes });
   }
   return appendedItems(mounts);

@@ -1,4 +1,5 @@
-import { type DraftMap, type Field, SecretReader, UNKNOWN } from '../toolkit/index.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
+import { type DraftMap, type Field, SecretReader } from '../toolkit/index.ts';
 import type { Awx } from './context.ts';
 
 export type Database = Readonly<Record<'host' | 'port' | 'database' | 'username' | 'password', Field>> & {

@@ -1,4 +1,5 @@
-import { appendedEntries, bare, block, type Draft, type DraftMap, fix } from '../toolkit/index.ts';
+import { fix, removal } from '../../model/fix.ts';
+import { appendedEntries, bare, block, type Draft, type DraftMap } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 
@@ -13,7 +14,7 @@ function loadBalancer(awx: Awx, passthrough: Draft): DraftMap {
   const address = awx.field('loadbalancer_ip');
   const className = awx.field('loadbalancer_class');
   const protocol = awx.field('loadbalancer_protocol');
-  if (address.truthy) awx.run.hits(BUGS.loadBalancerIp, { ...address.ref, key: true });
+  if (address.truthy) awx.run.hits(BUGS.loadBalancerIp, address.key);
   const own = port(protocol.lower === 'https' ? 'https' : 'http', bare(awx.field('loadbalancer_port')));
   return {
     type: 'LoadBalancer',
@@ -36,7 +37,7 @@ function clusterIp(awx: Awx, passthrough: Draft): DraftMap {
   const type = awx.field('service_type');
   if (protocol.peek === 'https' && passthrough) return { type: 'ClusterIP', ports: [protocol.causes(passthrough)] };
   if (protocol.peek === 'https' && protocol.defined && !type.unknown) {
-    const fixes = [fix(`Remove ${protocol.label}`, { op: 'remove', at: protocol.ref })];
+    const fixes = [fix(`Remove ${protocol.label}`, removal(protocol.ref))];
     awx.run.hits(BUGS.httpsWithoutLoadBalancer, protocol, { restsOn: [type], fixes: () => fixes });
   }
   return { type: 'ClusterIP', ports: [port('http', 80), passthrough] };

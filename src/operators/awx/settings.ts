@@ -1,7 +1,8 @@
+import { fix, setTo } from '../../model/fix.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import { code } from '../../model/wording.ts';
 import { withOwnLines } from '../common/pod.ts';
-import { type Draft, type Field, fix, joined, member, setTo, withinLiteral } from '../toolkit/index.ts';
+import { type Draft, type Field, joined, member, withinLiteral } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 import type { Database, Secrets } from './secrets.ts';
@@ -60,7 +61,7 @@ function checkTaskCpu(awx: Awx, cpu: Field): void {
   const decimal = /^(\d*\.\d*)(m?)$/.exec(cpu.text);
   if (!decimal && !/^\d+(?:\.\d*)?(?:[unk]|[eE][-+]?\d+)$/.test(cpu.text)) return;
   const millicores = decimal && `${Math.round(Number(decimal[1]) * (decimal[2] ? 1 : 1000))}m`;
-  const fixes = millicores ? [fix('Write it in millicores', setTo(cpu, millicores))] : [];
+  const fixes = millicores ? [fix('Write it in millicores', setTo(cpu.ref, millicores))] : [];
   awx.run.hits(BUGS.decimalTaskCpu, cpu, { fixes: () => fixes });
 }
 

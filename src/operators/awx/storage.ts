@@ -1,13 +1,5 @@
-import {
-  bare,
-  type Draft,
-  type DraftMap,
-  doubleQuoted,
-  type Field,
-  member,
-  quoted,
-  UNKNOWN,
-} from '../toolkit/index.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
+import { bare, type Draft, type DraftMap, doubleQuoted, type Field, member, quoted } from '../toolkit/index.ts';
 import type { Awx } from './context.ts';
 import type { Secrets } from './secrets.ts';
 

@@ -1,6 +1,7 @@
+import { fix, setTo } from '../../model/fix.ts';
 import type { Value } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
-import { type Disuse, type Field, fix, setTo } from '../toolkit/index.ts';
+import type { Disuse, Field } from '../toolkit/index.ts';
 import type { Awx } from './context.ts';
 import type { Database } from './secrets.ts';
 import { NGINX_FLOORS } from './settings.ts';
@@ -37,7 +38,7 @@ function switchedOff(awx: Awx, name: string): Disuse | undefined {
     because: `the operator reads such fields only with ${setting}. Set that, or remove what is not needed.`,
     restsOn: [field],
     // A switch that was set to something else is a choice, and not an oversight.
-    fixes: field.written || !SHOWS_INTENT.test(name) ? [] : [fix(`Add ${setting}`, setTo(field, wanted))],
+    fixes: field.written || !SHOWS_INTENT.test(name) ? [] : [fix(`Add ${setting}`, setTo(field.ref, wanted))],
   };
 }
 

@@ -1,8 +1,10 @@
 import { splitImage } from '../../kubernetes/image.ts';
 import type { Manifest } from '../../model/build.ts';
-import type { Fix } from '../../model/problem.ts';
+import type { Fix } from '../../model/fix.ts';
+import { fix, setTo } from '../../model/fix.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
 import { childOf, listAt, stringAt, type Value } from '../../model/value.ts';
-import { type Field, fix, joined, type Run, setTo, UNKNOWN } from '../toolkit/index.ts';
+import { type Field, joined, type Run } from '../toolkit/index.ts';
 
 const variablesByDeployment = new WeakMap<Manifest, readonly Value[]>();
 
@@ -29,10 +31,16 @@ function splitFixes(name: Field, version: Field): Fix[] {
   if (parts.digest) {
     const colon = name.text.lastIndexOf(':');
     return [
-      fix('Split the digest off', setTo(name, name.text.slice(0, colon)), setTo(version, name.text.slice(colon + 1))),
+      fix(
+        'Split the digest off',
+        setTo(name.ref, name.text.slice(0, colon)),
+        setTo(version.ref, name.text.slice(colon + 1)),
+      ),
     ];
   }
-  return parts.tag ? [fix(`Move the tag to ${version.label}`, setTo(name, parts.name), setTo(version, parts.tag))] : [];
+  return parts.tag
+    ? [fix(`Move the tag to ${version.label}`, setTo(name.ref, parts.name), setTo(version.ref, parts.tag))]
+    : [];
 }
 
 /**
@@ -44,7 +52,7 @@ type LoneName = 'fails' | 'forgiven' | 'ignored';
 function reportIgnored(lone: Field, companion: Field, fixes: () => Fix[]): void {
   const { run } = lone;
   const message = `Operator ${run.release} ignores ${lone.label} without ${companion.label}, and deploys its default image. Set ${companion.label} as well.`;
-  run.report('missing-companion', { ...lone.ref, key: true }, message, {
+  run.report('missing-companion', lone.key, message, {
     restsOn: [companion],
     severity: 'warning',
     fixes,
@@ -56,7 +64,7 @@ export function pairedImage(run: Run, prefix: string, fallback: Field, lone: Lon
   const name = run.field(prefix);
   const version = run.field(`${prefix}_version`);
   if (!name.truthy) {
-    const completed = (): Fix[] => [fix(`Add ${name.label}`, setTo(name, splitImage(fallback.text).name))];
+    const completed = (): Fix[] => [fix(`Add ${name.label}`, setTo(name.ref, splitImage(fallback.text).name))];
     // The operator does not so much as expand a lone version.
     if (version.peek) reportIgnored(version, name, completed);
     return fallback;
@@ -68,6 +76,6 @@ export function pairedImage(run: Run, prefix: string, fallback: Field, lone: Lon
     return fallback;
   }
   const message = `Operator ${run.release} always adds ${version.label} to ${name.label}. It has no default, so the rollout stops. Set ${version.label} as well.`;
-  run.report('missing-companion', { ...name.ref, key: true }, message, { restsOn: [name, version], fixes });
+  run.report('missing-companion', name.key, message, { restsOn: [name, version], fixes });
   return run.constant(UNKNOWN);
 }

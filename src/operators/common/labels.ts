@@ -19,7 +19,7 @@ export function additionalLabels(run: Run, own: DraftMap): DraftMap {
   const allShown = run.installation.build.tool === 'kustomize' || run.installation.build.tool === 'plain';
   if (allShown && !selfLabels.bool && !selfLabels.unknown && !labels.truthy) {
     const message = `Operator ${run.release} reads the resource's labels to copy those that ${names.label} lists. With ${selfLabels.label} off it has none at all, and the rollout stops. Add the labels under \`metadata.labels\`.`;
-    run.report('missing-companion', { ...names.ref, key: true }, message, { restsOn: [selfLabels] });
+    run.report('missing-companion', names.key, message, { restsOn: [selfLabels] });
     return {};
   }
   const copied: Record<string, DraftMap[string]> = {};

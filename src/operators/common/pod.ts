@@ -1,14 +1,5 @@
-import {
-  bare,
-  block,
-  type Draft,
-  type DraftMap,
-  type Field,
-  firstSet,
-  type Run,
-  structure,
-  UNKNOWN,
-} from '../toolkit/index.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
+import { bare, block, type Draft, type DraftMap, type Field, firstSet, type Run, structure } from '../toolkit/index.ts';
 
 export function pullSecrets(names: readonly Field[]): Draft {
   return names.length ? names.map((name) => ({ name: bare(name) })) : undefined;

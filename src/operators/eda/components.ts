@@ -1,6 +1,7 @@
 // A component is a map in the spec, such as `api` or `database`, that sizes and places one workload.
+import { fix, removal, setTo } from '../../model/fix.ts';
 import { isMap, mapAt, type ValueMap } from '../../model/value.ts';
-import { bare, type Draft, type DraftMap, type Field, fix, repr, setTo, structure } from '../toolkit/index.ts';
+import { bare, type Draft, type DraftMap, type Field, repr, structure } from '../toolkit/index.ts';
 import type { Instance } from './instance.ts';
 import { BUGS } from './releases.ts';
 import { reportRewritten, rewrittenEntries, usableAmounts, usableSelector } from './rewritten-keys.ts';
@@ -32,8 +33,8 @@ export function strategyOf(component: Field): Draft {
   const type = strategy.get('type');
   if (!type.defined) {
     const message = `Operator ${run.release} reads \`type\` from every strategy. Without it the template fails and the rollout stops. Add \`type: RollingUpdate\` or \`type: Recreate\`.`;
-    const fixes = [fix('Add `type: RollingUpdate`', setTo(type, 'RollingUpdate'))];
-    run.report('missing-companion', { ...strategy.ref, key: true }, message, { restsOn: [type], fixes: () => fixes });
+    const fixes = [fix('Add `type: RollingUpdate`', setTo(type.ref, 'RollingUpdate'))];
+    run.report('missing-companion', strategy.key, message, { restsOn: [type], fixes: () => fixes });
   }
   const tuning = strategy.get('rolling_update');
   if (tuning.entries().some(([, amount]) => amount.peek !== '25%')) {
@@ -69,15 +70,15 @@ export function placementOf({ run, does }: Instance, component: Field, empty: 's
   const given = (name: string): Field | undefined => {
     const field = component.get(name);
     const isPasted = empty === 'pasted' ? field.defined : field.truthy;
-    const removal = field.truthy ? [] : [fix('Remove the empty field', { op: 'remove', at: field.ref })];
-    const at = { ...field.ref, key: true };
-    if (!isPasted || run.hits(BUGS.structureAsText, at, { fixes: () => removal })) return undefined;
+    const fixes = field.truthy ? [] : [fix('Remove the empty field', removal(field.ref))];
+    const at = field.key;
+    if (!isPasted || run.hits(BUGS.structureAsText, at, { fixes: () => fixes })) return undefined;
     return field.truthy ? field : undefined;
   };
   const selector = given('node_selector');
   const tolerations = given('tolerations');
   const spread = component.get('topology_spread_constraints');
-  if (spread.truthy) run.hits(BUGS.spreadConstraints, { ...spread.ref, key: true });
+  if (spread.truthy) run.hits(BUGS.spreadConstraints, spread.key);
   else given('topology_spread_constraints');
   return {
     nodeSelector: selector && structure(usableSelector(selector)),

@@ -1,5 +1,6 @@
 // Which databases EDA uses, as its Secrets describe them.
-import { type Draft, type Field, UNKNOWN } from '../toolkit/index.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
+import type { Draft, Field } from '../toolkit/index.ts';
 import { type Instance, LABEL, MANAGER } from './instance.ts';
 import { BUGS } from './releases.ts';
 import { type Source, secretFor, variablesFrom } from './secrets.ts';
@@ -79,7 +80,7 @@ function streamVariables(eda: Instance, main: Database): Draft[] {
   if (streams.peek !== undefined) {
     const message = `With an external database, operator ${run.release} refuses any \`event_stream\` section that lacks \`database_secret\`, and the rollout stops. Create a database user for event streams, and name its Secret in ${secret.label}.`;
     const severity = main.isCertain ? undefined : 'warning';
-    run.report('missing-companion', { ...streams.ref, key: true }, message, { severity, restsOn: [main.name, secret] });
+    run.report('missing-companion', streams.key, message, { severity, restsOn: [main.name, secret] });
   }
   return [];
 }
@@ -108,6 +109,6 @@ function persistenceVariables(eda: Instance, main: Database): Draft[] {
 export function eventDatabases(eda: Instance, main: Database): EventVariables {
   if (!eda.does.eventStreams) return { streams: [], persistence: [] };
   const old = eda.run.field('old_postgres_configuration_secret');
-  if (old.truthy) eda.run.hits(BUGS.migrationEndsEarly, { ...old.ref, key: true });
+  if (old.truthy) eda.run.hits(BUGS.migrationEndsEarly, old.key);
   return { streams: streamVariables(eda, main), persistence: persistenceVariables(eda, main) };
 }

@@ -9,7 +9,7 @@ function ingressTls({ run }: Instance): Draft {
   if (!secret.truthy) return undefined;
   if (hostname.truthy) return [{ hosts: [bare(hostname)], secretName: bare(secret) }];
   const message = `Operator ${run.release} lists \`hostname\` as the host of this certificate, and it is not set. The API server refuses the Ingress and the rollout stops. Add \`hostname\`.`;
-  run.report('missing-companion', { ...secret.ref, key: true }, message, { restsOn: [hostname] });
+  run.report('missing-companion', secret.key, message, { restsOn: [hostname] });
   return [{ secretName: bare(secret) }];
 }
 

@@ -1,5 +1,6 @@
+import { UNKNOWN } from '../../model/placeholder.ts';
 import { pairedImage, relatedImage } from '../common/images.ts';
-import { type Field, type Run, UNKNOWN } from '../toolkit/index.ts';
+import type { Field, Run } from '../toolkit/index.ts';
 
 /** The variable of the operator's own pod that replaces each default image. */
 const RELATED = { image: 'EDA', image_web: 'EDA_UI', redis_image: 'EDA_REDIS', postgres_image: 'EDA_POSTGRES' };

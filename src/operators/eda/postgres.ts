@@ -1,16 +1,7 @@
 import { posix } from 'node:path';
+import { fix, setTo } from '../../model/fix.ts';
 import { withOwnLines } from '../common/pod.ts';
-import {
-  bare,
-  type Draft,
-  type DraftMap,
-  type Field,
-  fix,
-  quoted,
-  repr,
-  setTo,
-  withinLiteral,
-} from '../toolkit/index.ts';
+import { bare, type Draft, type DraftMap, type Field, quoted, repr, withinLiteral } from '../toolkit/index.ts';
 import { placementOf, resourcesOf } from './components.ts';
 import { type Database, postgresName } from './databases.ts';
 import { imageOf } from './images.ts';
@@ -41,7 +32,7 @@ function argumentsOf({ run, does }: Instance, args: Field, image: Field): DraftM
   if (!args.truthy) return {};
   if (args.get(0).text.startsWith('-') && !image.written) {
     const command = ['run-postgresql', ...args.items().map((item) => item.text)];
-    run.hits(BUGS.argumentsReplaceCommand, args, { fixes: () => [fix('Name the command', setTo(args, command))] });
+    run.hits(BUGS.argumentsReplaceCommand, args, { fixes: () => [fix('Name the command', setTo(args.ref, command))] });
   }
   return { command: does.postgres15 ? ['run-postgresql'] : undefined, args: repr(args) };
 }

@@ -14,7 +14,7 @@ function writtenKey({ ref }: Field): string {
 export function reportRewritten(field: Field, consequence: string, outcome: 'deploys' | 'fails' = 'deploys'): void {
   const key = writtenKey(field);
   const message = `${REWRITES}, so ${code(key)} arrives as ${code(snakeCase(key))}. ${consequence}`;
-  field.run.report(outcome === 'fails' ? 'operator-bug' : 'altered-value', { ...field.ref, key: true }, message);
+  field.run.report(outcome === 'fails' ? 'operator-bug' : 'altered-value', field.key, message);
 }
 
 /** The entries of a map whose keys the rewriting changes. */

@@ -1,4 +1,5 @@
-import { type Draft, type DraftMap, type Field, SecretReader, UNKNOWN } from '../toolkit/index.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
+import { type Draft, type DraftMap, type Field, SecretReader } from '../toolkit/index.ts';
 import { type Instance, LABEL } from './instance.ts';
 
 /** A Secret that the operator reads, and that the pods refer to by name. */

@@ -1,10 +1,12 @@
 // The ConfigMap from which every container takes its environment.
+
 import { DATA_KEY } from '../../kubernetes/names.ts';
+import { fix, setTo } from '../../model/fix.ts';
 import { isList, isMap } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { withOwnLines } from '../common/pod.ts';
 import { Linked } from '../toolkit/draft.ts';
-import { type Draft, type DraftMap, doubleQuoted, type Field, fix, joined, setTo } from '../toolkit/index.ts';
+import { type Draft, type DraftMap, doubleQuoted, type Field, joined } from '../toolkit/index.ts';
 import type { Instance } from './instance.ts';
 import { settingsIn } from './name-value.ts';
 import { checksum } from './pods.ts';
@@ -77,7 +79,7 @@ function extraSettings({ run }: Instance): DraftMap {
     else {
       const meant = key.replace(/\s+/g, '_').replace(/[:=]+$/, '');
       const message = `Operator ${run.release} makes this name a key of a ConfigMap, where it must ${flaw}. The rollout stops. Write only the name of the variable.`;
-      run.report('pasted-yaml', name, message, { fixes: () => [fix('Correct the name', setTo(name, meant))] });
+      run.report('pasted-yaml', name, message, { fixes: () => [fix('Correct the name', setTo(name.ref, meant))] });
     }
   }
   return Object.fromEntries(data);

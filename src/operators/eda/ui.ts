@@ -1,4 +1,5 @@
-import { bare, block, type Draft, type DraftMap, fix } from '../toolkit/index.ts';
+import { fix, removal } from '../../model/fix.ts';
+import { bare, block, type Draft, type DraftMap } from '../toolkit/index.ts';
 import { readYaml } from '../toolkit/read-yaml.ts';
 import { resourcesOf, strategyOf } from './components.ts';
 import type { Instance } from './instance.ts';
@@ -33,7 +34,7 @@ function servicePorts({ run }: Instance, type: string): Draft[] {
   }
   if (protocol.peek !== 'https') return [http, passthrough];
   if (passthrough) return [passthrough];
-  const fixes = [fix('Remove the field', { op: 'remove', at: protocol.ref })];
+  const fixes = [fix('Remove the field', removal(protocol.ref))];
   run.noteUse(protocol.ref);
   run.hits(BUGS.httpsWithoutLoadBalancer, protocol, { restsOn: [run.field('service_type')], fixes: () => fixes });
   return [http];

@@ -1,15 +1,5 @@
-import {
-  appendedEntries,
-  bare,
-  block,
-  type DraftMap,
-  type Field,
-  fix,
-  joined,
-  quoted,
-  type Run,
-  setTo,
-} from '../toolkit/index.ts';
+import { fix, setTo } from '../../model/fix.ts';
+import { appendedEntries, bare, block, type DraftMap, type Field, joined, quoted, type Run } from '../toolkit/index.ts';
 import { BUGS, behavioursOf } from './releases.ts';
 
 export const MESH_PORT = 27199;
@@ -22,8 +12,7 @@ function ingress(run: Run): DraftMap {
   const className = run.field('ingress_class_name');
   const controller = run.field('ingress_controller');
   const nginx = controller.lower === 'nginx';
-  if (nginx && given.truthy)
-    run.hits(BUGS.nginxAnnotationIndent, { ...given.ref, key: true }, { restsOn: [controller] });
+  if (nginx && given.truthy) run.hits(BUGS.nginxAnnotationIndent, given.key, { restsOn: [controller] });
   const annotations = nginx
     ? { ...appendedEntries(given), 'nginx.ingress.kubernetes.io/ssl-passthrough': 'true' }
     : block(given, 'map');
@@ -49,7 +38,7 @@ function traefikRoute(run: Run, type: Field): DraftMap {
   const apiVersion = run.field('ingress_api_version');
   if (apiVersion.text.startsWith('networking.k8s.io/')) {
     const message = `Operator ${run.release} creates the IngressRouteTCP under ${apiVersion.label}, and Kubernetes' own group has no such kind, so the rollout stops. Set it to Traefik's, such as \`traefik.io/v1alpha1\`.`;
-    const fixes = [fix(`Set ${apiVersion.label}`, setTo(apiVersion, 'traefik.io/v1alpha1'))];
+    const fixes = [fix(`Set ${apiVersion.label}`, setTo(apiVersion.ref, 'traefik.io/v1alpha1'))];
     run.report('missing-companion', apiVersion.written ? apiVersion : type, message, {
       restsOn: [apiVersion],
       fixes: () => fixes,
@@ -78,7 +67,7 @@ function openShiftRoute(run: Run, type: Field): DraftMap {
   if (host.peek === undefined) {
     const at = type.written ? type : run.field('deployment_name');
     run.hits(BUGS.routeNeedsHostname, at, { restsOn: [host] });
-    const fixes = [fix('Write `route`', setTo(type, 'route'))];
+    const fixes = [fix('Write `route`', setTo(type.ref, 'route'))];
     if (type.text === 'Route') run.hits(BUGS.capitalRoute, type, { restsOn: [host], fixes: () => fixes });
   }
   return {

@@ -1,10 +1,10 @@
 import { reshaped } from '../../catalogue/reshape.ts';
 import { inBlockStyle, plainYamlText, type Shape } from '../../catalogue/yaml-text.ts';
-import type { Fix } from '../../model/problem.ts';
+import type { Fix } from '../../model/fix.ts';
+import { fix, removal, setTo } from '../../model/fix.ts';
 import { isList, isMap, type Value } from '../../model/value.ts';
 import type { Field } from './field.ts';
 import { readYaml } from './read-yaml.ts';
-import { fix, setTo } from './run.ts';
 
 /** A title, and the text that the author may have meant. */
 type Candidate = readonly [string, string | undefined];
@@ -72,7 +72,7 @@ function repunctuated(text: string): string {
 export function blockRepairs(field: Field, spelled: string, shape: Shape): Fix[] {
   const text = field.node?.value;
   if (typeof text !== 'string' || text.length > MAX_REPAIRED_LENGTH) return [];
-  if (/^\s*(?:\[\s*\]|\{\s*\})\s*$/.test(text)) return [fix('Remove the empty field', { op: 'remove', at: field.ref })];
+  if (/^\s*(?:\[\s*\]|\{\s*\})\s*$/.test(text)) return [fix('Remove the empty field', removal(field.ref))];
   const lines = unfolded(spelled) ?? text.replace(RUN_ON_KEY, '\n');
   const spaced = lines.replaceAll('\t', '  ');
   const candidates: Candidate[] = [
@@ -93,6 +93,6 @@ export function blockRepairs(field: Field, spelled: string, shape: Shape): Fix[]
     const forms = new Set(
       [candidate, inBlockStyle(candidate, shape) ?? candidate].map((each) => `${each.trimEnd()}\n`),
     );
-    return [...forms].map((form) => fix(title, setTo(field, form)));
+    return [...forms].map((form) => fix(title, setTo(field.ref, form)));
   });
 }

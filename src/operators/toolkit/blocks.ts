@@ -1,5 +1,6 @@
 import type { Shape } from '../../catalogue/yaml-text.ts';
-import { below, type Ref } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below } from '../../model/ref.ts';
 import { isList, isMap, listAt, mapAt, type Value, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { indented } from '../../yaml/format.ts';

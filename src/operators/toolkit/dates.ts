@@ -1,14 +1,15 @@
-import { below, type Node, type Ref } from '../../model/node.ts';
-import type { Fix } from '../../model/problem.ts';
+import type { Fix } from '../../model/fix.ts';
+import { fix, setTo } from '../../model/fix.ts';
+import { type Node, partsOf } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below } from '../../model/ref.ts';
 import type { Field } from './field.ts';
-import { fix } from './run.ts';
 
 /** What PyYAML makes a date of, if it is not quoted. */
 const DATE = /^\d{4}-(?:\d\d-\d\d|\d\d?-\d\d?(?:[Tt]| +)\d\d?:\d\d:\d\d(?:\.\d*)?(?: *(?:Z|[-+]\d\d?(?::\d\d)?))?)$/;
 
 function datesIn(node: Node, at: Ref): { at: Ref; text: string }[] {
-  if (node.type === 'list') return node.items.flatMap((item, index) => datesIn(item, below(at, index)));
-  if (node.type === 'map') return [...node.entries].flatMap(([key, entry]) => datesIn(entry.node, below(at, key)));
+  if (node.type !== 'scalar') return partsOf(node).flatMap(([step, part]) => datesIn(part, below(at, step)));
   const { source, start, end } = node.origin;
   const text = source.text.slice(start, end);
   return DATE.test(text) && !/!!str\s+$/.test(source.text.slice(Math.max(0, start - 8), start)) ? [{ at, text }] : [];
@@ -22,7 +23,7 @@ export function reportDates({ run, ref, text }: Field, pasted: Node): void {
   for (const date of datesIn(pasted, ref)) {
     const message = (object: string): string =>
       `Operator ${run.release} pastes this text into ${object} as YAML, where this value is read as a date. Ansible cannot apply an object that holds one, and the rollout ${severity ? 'may stop' : 'stops'}. Quote the value.`;
-    const fixes = (): Fix[] => [fix('Quote the value', { op: 'set', at: date.at, value: date.text })];
+    const fixes = (): Fix[] => [fix('Quote the value', setTo(date.at, date.text))];
     run.reportInObject('pasted-yaml', date.at, message, { severity, fixes });
   }
 }

@@ -1,4 +1,4 @@
-import type { Ref } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Link, RenderedObject } from '../../model/rendering.ts';
 import type { Scalar, Value, ValueMap } from '../../model/value.ts';
 

@@ -1,13 +1,12 @@
-import { below, type Node, nodeAt, type Ref } from '../../model/node.ts';
+import { type Node, nodeAt } from '../../model/node.ts';
 import { holdsPlaceholder } from '../../model/placeholder.ts';
-import { childOf, formatPath, isList, isMap, startsWith, type Value, valueAt } from '../../model/value.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below } from '../../model/ref.ts';
+import { childOf, formatPath, isList, isMap, isTruthy, startsWith, type Value, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { type Draft, Linked } from './draft.ts';
-import { isTruthy, printed } from './python-text.ts';
+import { printed } from './python-text.ts';
 import type { Run } from './run.ts';
-
-/** Stands for what only the cluster knows. It is a placeholder to every later check. */
-export const UNKNOWN = '<unknown>';
 
 const NOWHERE: readonly Ref[] = [];
 
@@ -31,6 +30,11 @@ export class Field {
     /** The fields that a computed value is made of. Such a value does not arrive verbatim. */
     private readonly parts?: readonly Field[],
   ) {}
+
+  /** Blames the key, whatever its value. */
+  get key(): Ref {
+    return { ...this.ref, key: true };
+  }
 
   /** What the repository has at `ref`. Absent where the value is a default. */
   get node(): Node | undefined {

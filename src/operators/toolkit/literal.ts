@@ -1,9 +1,9 @@
 import { DATA_KEY } from '../../kubernetes/names.ts';
+import { fix, setTo } from '../../model/fix.ts';
 import { mapAt, stringAt } from '../../model/value.ts';
 import { indented } from '../../yaml/format.ts';
 import type { Field } from './field.ts';
 import { readYaml } from './read-yaml.ts';
-import { fix, setTo } from './run.ts';
 import { STOPS } from './scalars.ts';
 
 function withoutOutdentedComments(text: string, width: number): string {
@@ -42,11 +42,12 @@ export function withinLiteral(field: Field, width: number, endsBlock = false): s
   }
   const message = (object: string): string =>
     `Operator ${run.release} pastes this value into a block of text in ${object} and indents only its first line, so the others fall out of the block. ${STOPS} Write the value on one line, or indent its later lines by ${width} more spaces.`;
-  const oneLine = fix('Write the value on one line', setTo(field, body.replace(/\s*\n\s*/g, ' ')));
-  const deeper = fix('Indent the later lines', setTo(field, `${indented(body, width).trimStart()}\n`));
+  const oneLine = fix('Write the value on one line', setTo(field.ref, body.replace(/\s*\n\s*/g, ' ')));
+  const deeper = fix('Indent the later lines', setTo(field.ref, `${indented(body, width).trimStart()}\n`));
   const lineBreaksMatter = /#|'''|"""|\\\n/.test(body) || !/^[[{(]|^[\w.]+\(/.test(body);
   const written = field.node?.value;
-  const trimmed = typeof written === 'string' ? [fix('Remove the final newline', setTo(field, written.trim()))] : [];
+  const trimmed =
+    typeof written === 'string' ? [fix('Remove the final newline', setTo(field.ref, written.trim()))] : [];
   // Where the template adds to the value, a final newline is enough to push the addition out of the block.
   const fixes = written !== text ? trimmed : lineBreaksMatter ? [deeper] : [oneLine, deeper];
   run.reportInObject('pasted-yaml', field, message, { fixes: () => fixes });

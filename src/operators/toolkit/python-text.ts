@@ -25,9 +25,3 @@ export function printed(value: Value | undefined): string {
   if (value === undefined || value === null) return '';
   return typeof value === 'string' ? value : pythonRepr(value);
 }
-
-/** What `{% if value %}` makes of it. */
-export function isTruthy(value: Value | undefined): boolean {
-  if (isList(value)) return value.length > 0;
-  return isMap(value) ? Object.keys(value).length > 0 : Boolean(value);
-}

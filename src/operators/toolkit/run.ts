@@ -1,9 +1,11 @@
 import type { Manifest } from '../../model/build.ts';
 import type { Cluster } from '../../model/cluster.ts';
+import type { Fix } from '../../model/fix.ts';
 import { append } from '../../model/groups.ts';
 import type { Installation } from '../../model/installation.ts';
-import type { Ref } from '../../model/node.ts';
-import type { Change, Fix, RaisedProblem, Severity } from '../../model/problem.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
+import type { RaisedProblem, Severity } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import { inRange } from '../../model/releases.ts';
 import type { Admission, PythonStatement, RenderedObject, Rendering } from '../../model/rendering.ts';
 import {
@@ -11,8 +13,8 @@ import {
   isList,
   isMap,
   mapAt,
+  overlaps,
   type Path,
-  startsWith,
   stringAt,
   type Value,
   type ValueMap,
@@ -20,7 +22,7 @@ import {
 import { code } from '../../model/wording.ts';
 import { describeBug, type ReleaseBug } from './behaviours.ts';
 import { type DraftMap, finish } from './draft.ts';
-import { Field, UNKNOWN } from './field.ts';
+import { Field } from './field.ts';
 import { expandField, holdsExpression } from './jinja/variables.ts';
 import type { OperatorRule } from './rule-ids.ts';
 
@@ -42,14 +44,6 @@ export interface Details {
   readonly severity?: Severity;
   readonly variant?: string;
   readonly fixes?: () => readonly Fix[];
-}
-
-export function fix(title: string, ...changes: readonly Change[]): Fix {
-  return { title, changes };
-}
-
-export function setTo(field: Field, value: Value): Change {
-  return { op: 'set', at: field.ref, value };
 }
 
 function withKeysRenamed(value: Value | undefined, rename: (key: string) => string): Value | undefined {
@@ -127,9 +121,7 @@ export class Run {
 
   /** Whether the field, something within it, or something around it has been read. */
   isUsed({ ref }: Field): boolean {
-    return (
-      this.used.get(ref.path[1])?.some((path) => startsWith(path, ref.path) || startsWith(ref.path, path)) ?? false
-    );
+    return this.used.get(ref.path[1])?.some((path) => overlaps(path, ref.path)) ?? false;
   }
 
   /** The top-level fields that the user wrote and admission let through. */

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Fix } from '../../model/problem.ts';
+import type { Fix } from '../../model/fix.ts';
+import { fix, setTo } from '../../model/fix.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
 import { isList, isMap, mapAt, type Value } from '../../model/value.ts';
 import { resolvePlain } from '../../yaml/dialect.ts';
 import type { Linked } from './draft.ts';
-import { type Field, UNKNOWN } from './field.ts';
+import type { Field } from './field.ts';
 import { pythonRepr } from './python-text.ts';
 import { type Reading, readYaml } from './read-yaml.ts';
-import { fix, setTo } from './run.ts';
 
 // The ways in which a template puts a value on one of its lines. Each returns what PyYAML then reads there.
 
@@ -54,9 +55,9 @@ function repairs(field: Field, style: Style): Fix[] {
   const trimmed = text.trim();
   const unwrapped = style.quote && /^(["'])[^"']*\1$/.test(trimmed) ? trimmed.slice(1, -1) : undefined;
   return [
-    ...(trimmed === text ? [] : [fix('Remove the surrounding white space', setTo(field, trimmed))]),
-    ...(unwrapped === undefined ? [] : [fix('Remove the inner quotes', setTo(field, unwrapped))]),
-    fix(style.quote ? 'Escape the value' : 'Add inner quotes', setTo(field, style.escaped(trimmed))),
+    ...(trimmed === text ? [] : [fix('Remove the surrounding white space', setTo(field.ref, trimmed))]),
+    ...(unwrapped === undefined ? [] : [fix('Remove the inner quotes', setTo(field.ref, unwrapped))]),
+    fix(style.quote ? 'Escape the value' : 'Add inner quotes', setTo(field.ref, style.escaped(trimmed))),
   ];
 }
 

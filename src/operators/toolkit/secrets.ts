@@ -1,8 +1,9 @@
+import { fix } from '../../model/fix.ts';
 import type { KnownSecret } from '../../model/installation.ts';
+import { UNKNOWN } from '../../model/placeholder.ts';
 import { didYouMean } from '../../model/spelling.ts';
 import { code, listed } from '../../model/wording.ts';
-import { Field, UNKNOWN } from './field.ts';
-import { fix } from './run.ts';
+import { Field } from './field.ts';
 
 /** Names that people give a key in place of the one that the operator reads. */
 const SYNONYMS: Readonly<Record<string, RegExp>> = {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Fix } from '../../model/problem.ts';
-import { valueAt } from '../../model/value.ts';
+import type { Fix } from '../../model/fix.ts';
+import { isTruthy, valueAt } from '../../model/value.ts';
 import { listed } from '../../model/wording.ts';
 import type { Field } from './field.ts';
-import { isTruthy, printed } from './python-text.ts';
+import { printed } from './python-text.ts';
 import type { Run } from './run.ts';
 
 /** Why a field that was set is never read. */
@@ -37,7 +37,7 @@ export function reportUnusedFields(
     if ('shadowedBy' in disuse) {
       const others = listed(disuse.shadowedBy.map(({ label }) => label));
       const message = `${field.label} has no effect, because operator ${run.release} uses ${others} in its place and does not merge them. Move what you need there, and remove this field.`;
-      run.report('shadowed-field', { ...field.ref, key: true }, message, { restsOn: disuse.shadowedBy });
+      run.report('shadowed-field', field.key, message, { restsOn: disuse.shadowedBy });
     } else if (!disuse.restsOn?.some(({ unknown }) => unknown)) {
       const group = groups.get(disuse.because) ?? { members: [], restsOn: disuse.restsOn, fixes: [] };
       groups.set(disuse.because, group);
@@ -48,6 +48,6 @@ export function reportUnusedFields(
   for (const [because, { members, restsOn, fixes }] of groups) {
     const [first, second] = members;
     const message = `${listed(members.map(({ label }) => label))} ${second ? 'have' : 'has'} no effect, because ${because}`;
-    if (first) run.report('ignored-field', { ...first.ref, key: true }, message, { restsOn, fixes: () => fixes });
+    if (first) run.report('ignored-field', first.key, message, { restsOn, fixes: () => fixes });
   }
 }

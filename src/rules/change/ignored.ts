@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Installation } from '../../model/installation.ts';
-import type { Ref } from '../../model/node.ts';
 import type { Problem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Rule } from '../../model/rule.ts';
 import { mapAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';

@@ -1,5 +1,6 @@
+import type { Fix } from '../../model/fix.ts';
 import type { Installation } from '../../model/installation.ts';
-import type { Fix, Problem } from '../../model/problem.ts';
+import type { Problem } from '../../model/problem.ts';
 import { compareReleases } from '../../model/releases.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { code } from '../../model/wording.ts';

@@ -1,5 +1,5 @@
-import type { Ref } from '../../model/node.ts';
 import type { Problem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Evaluation, Rule, Subject } from '../../model/rule.ts';
 import { startsWith } from '../../model/value.ts';
 import { classNotFound } from '../cluster/classes.ts';

@@ -1,6 +1,6 @@
 import type { ClusterClass } from '../../model/cluster.ts';
-import type { Ref } from '../../model/node.ts';
 import type { Problem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { didYouMean } from '../../model/spelling.ts';
 import { stringAt } from '../../model/value.ts';

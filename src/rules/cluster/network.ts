@@ -1,5 +1,5 @@
 import type { Installation } from '../../model/installation.ts';
-import type { Ref } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Rule } from '../../model/rule.ts';
 import { code } from '../../model/wording.ts';
 import { configured } from '../facts/configured.ts';

@@ -1,6 +1,6 @@
 import type { ClusterNode } from '../../model/cluster.ts';
-import type { Ref } from '../../model/node.ts';
 import type { Problem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { listAt, mapAt, type Path, stringAt, type Value, valueAt } from '../../model/value.ts';
 import { code, counted, listed } from '../../model/wording.ts';

@@ -1,5 +1,5 @@
-import type { Ref } from '../../model/node.ts';
 import type { Problem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { listAt, type Path, stringAt, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';

@@ -1,6 +1,7 @@
 import type { OperatorInstall } from '../../model/build.ts';
+import type { Change } from '../../model/fix.ts';
+import { setTo } from '../../model/fix.ts';
 import type { Node } from '../../model/node.ts';
-import type { Change } from '../../model/problem.ts';
 import { listAt, type Path, stringAt, type Value } from '../../model/value.ts';
 
 /** The kustomization that brings in the operator, as a remote base or as a chart. */
@@ -10,7 +11,7 @@ export function kustomizationOf({ at }: OperatorInstall): Node | undefined {
 
 function append(root: Node, path: Path, item: Value): Change[] {
   const { length } = listAt(root.value, path);
-  return [{ op: 'set', at: { root, path: length ? [...path, length] : path }, value: length ? item : [item] }];
+  return [setTo({ root, path: length ? [...path, length] : path }, length ? item : [item])];
 }
 
 /** Adds a patch or an image to what kustomize does to the operator: in its kustomization, or as a Flux post-renderer. */

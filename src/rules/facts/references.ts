@@ -1,7 +1,7 @@
 import type { Installation } from '../../model/installation.ts';
 import { memoized } from '../../model/memo.ts';
-import type { Ref } from '../../model/node.ts';
 import { hasTemplateMarks } from '../../model/placeholder.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Subject } from '../../model/rule.ts';
 import { isList, isMap, listAt, mapAt, type Path, stringAt, type Value } from '../../model/value.ts';
 import { secretFor } from './secrets.ts';

@@ -1,6 +1,6 @@
 import type { Operator } from '../../model/build.ts';
 import type { Installation, KnownSecret } from '../../model/installation.ts';
-import type { Ref } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Path } from '../../model/value.ts';
 import { specRef, writtenText } from './spec.ts';
 

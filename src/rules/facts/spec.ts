@@ -1,10 +1,11 @@
+import type { Fix } from '../../model/fix.ts';
+import { fix, setTo } from '../../model/fix.ts';
 import type { Installation } from '../../model/installation.ts';
-import type { Ref } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
-import type { Fix } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import { compareReleases, inRange, type ReleaseRange } from '../../model/releases.ts';
 import type { Evaluation } from '../../model/rule.ts';
-import { isMap, type Path, startsWith, type Value, valueAt } from '../../model/value.ts';
+import { isMap, overlaps, type Path, type Value, valueAt } from '../../model/value.ts';
 
 /** An AWX or EDA itself, and not a backup, a restore or a mesh ingress. */
 export function isApplication({ resource }: Installation): boolean {
@@ -47,16 +48,14 @@ export function writtenText(installation: Installation, ...path: Path): string |
 /** Whether a field's real value is unknown: it is filled in later, or the API server never accepted it. */
 export function isUnknown({ installation, admission }: Evaluation, ...path: Path): boolean {
   const full = pathOf(installation, path);
-  const wasRefused = admission.refused.some((refused) => startsWith(full, refused) || startsWith(refused, full));
+  const wasRefused = admission.refused.some((refused) => overlaps(full, refused));
   return wasRefused || isPlaceholder(written(installation, ...path));
 }
 
 /** Whether the renderer has found that a field is not read, or does not parse. Nothing more need be said of its value. */
 export function isUnusable({ rendering }: Evaluation, { path }: Ref): boolean {
   return (rendering?.problems ?? []).some(
-    ({ rule, at }) =>
-      ['ignored-field', 'shadowed-field', 'pasted-yaml'].includes(rule) &&
-      (startsWith(path, at.path) || startsWith(at.path, path)),
+    ({ rule, at }) => ['ignored-field', 'shadowed-field', 'pasted-yaml'].includes(rule) && overlaps(path, at.path),
   );
 }
 
@@ -71,5 +70,5 @@ export function metadataRef({ resource }: Installation, key: 'name' | 'namespace
 }
 
 export function setting(title: string, at: Ref, value: Value): () => Fix[] {
-  return () => [{ title, changes: [{ op: 'set', at, value }] }];
+  return () => [fix(title, setTo(at, value))];
 }

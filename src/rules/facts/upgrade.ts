@@ -1,7 +1,8 @@
 import type { Pin } from '../../model/build.ts';
+import type { Change, Fix } from '../../model/fix.ts';
+import { setTo } from '../../model/fix.ts';
 import type { Installation } from '../../model/installation.ts';
-import type { Ref } from '../../model/node.ts';
-import type { Change, Fix } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import { resolve } from '../../yaml/resolve.ts';
 
 /** The line that chooses the release, or else the resource itself. */
@@ -14,7 +15,7 @@ export function repin({ text, at }: Pin, release: string): Change[] {
   const written = String(node.value);
   const start = missing.length ? -1 : written.lastIndexOf(text);
   if (start < 0) return [];
-  return [{ op: 'set', at, value: written.slice(0, start) + release + written.slice(start + text.length) }];
+  return [setTo(at, written.slice(0, start) + release + written.slice(start + text.length))];
 }
 
 /** Moves the base's `?ref=` and the image tag, or the chart's version, to another release. */

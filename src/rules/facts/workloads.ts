@@ -1,5 +1,5 @@
 import { parseQuantity, QUANTITY_UNIT } from '../../kubernetes/quantity.ts';
-import type { Ref } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { RenderedObject } from '../../model/rendering.ts';
 import type { Evaluation } from '../../model/rule.ts';
 import {

@@ -1,6 +1,6 @@
 import type { Installation } from '../../model/installation.ts';
-import type { Ref } from '../../model/node.ts';
 import type { Problem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { isList, listAt, type Path, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';

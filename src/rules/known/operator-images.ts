@@ -1,8 +1,10 @@
 import { splitImage } from '../../kubernetes/image.ts';
 import type { OperatorInstall } from '../../model/build.ts';
+import type { Change, Fix } from '../../model/fix.ts';
+import { setTo } from '../../model/fix.ts';
 import type { Installation } from '../../model/installation.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
-import type { Change, Fix, Problem } from '../../model/problem.ts';
+import type { Problem } from '../../model/problem.ts';
 import { RELEASES } from '../../model/releases.ts';
 import type { Rule } from '../../model/rule.ts';
 import { listAt, stringAt, type ValueMap } from '../../model/value.ts';
@@ -24,11 +26,9 @@ function overrideImage(install: OperatorInstall, name: string, keys: ValueMap): 
   const index = names.findIndex((each) => each.endsWith(name.slice(name.lastIndexOf('/'))));
   if (!root || index < 0) return appendToKustomization(install, 'images', { name, ...keys });
   const mirror = names[index] === name ? {} : { name, newName: names[index] };
-  return Object.entries({ ...mirror, ...keys }).map(([key, value = null]) => ({
-    op: 'set',
-    at: { root, path: ['images', index, key] },
-    value,
-  }));
+  return Object.entries({ ...mirror, ...keys }).map(([key, value = null]) =>
+    setTo({ root, path: ['images', index, key] }, value),
+  );
 }
 
 function mismatchOf(installation: Installation, install: OperatorInstall): Problem[] {
@@ -102,7 +102,7 @@ export const sidecarImageGone: Rule = {
       if (install.chart?.version.text.startsWith('3.')) return upgradeFixes(installation, '3.2.1');
       const changes: Change[] =
         install.via === 'manifest'
-          ? [{ op: 'set', at: vendored, value: images[index]?.replace(OLD_SIDECAR, NEW_SIDECAR) ?? '' }]
+          ? [setTo(vendored, images[index]?.replace(OLD_SIDECAR, NEW_SIDECAR) ?? '')]
           : overrideImage(install, OLD_SIDECAR, { newName: NEW_SIDECAR });
       return changes.length ? [{ title: 'Pull the sidecar from quay.io', changes }] : [];
     };

@@ -1,7 +1,9 @@
 import { validateObject } from '../../kubernetes/validate.ts';
 import type { OperatorInstall } from '../../model/build.ts';
 import type { ClusterNode } from '../../model/cluster.ts';
-import type { Change, Fix, Problem } from '../../model/problem.ts';
+import type { Change, Fix } from '../../model/fix.ts';
+import { setTo } from '../../model/fix.ts';
+import type { Problem } from '../../model/problem.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { listAt, mapAt, stringAt, type Value, type ValueMap, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
@@ -31,9 +33,7 @@ function placingChanges(install: OperatorInstall, key: string, value: Value): Ch
     },
     patch: formatBlock([{ op: 'add', path: `/${POD.join('/')}/${key}`, value }]),
   };
-  const set = (steps: readonly (string | number)[], to: Value): Change[] => [
-    { op: 'set', at: { root, path: steps }, value: to },
-  ];
+  const set = (steps: readonly (string | number)[], to: Value): Change[] => [setTo({ root, path: steps }, to)];
   if (install.via === 'manifest') return set([...POD, key], value);
   const kind = stringAt(root.value, ['kind']);
   const chartValue = install.chart?.version.text.startsWith('3.') && ['operator-controller', ...POD, key];

@@ -1,7 +1,8 @@
 import type { Manifest } from '../../model/build.ts';
+import type { Fix } from '../../model/fix.ts';
 import type { Installation } from '../../model/installation.ts';
 import { nodeAt } from '../../model/node.ts';
-import type { Fix, Problem } from '../../model/problem.ts';
+import type { Problem } from '../../model/problem.ts';
 import type { Rule } from '../../model/rule.ts';
 import { didYouMean } from '../../model/spelling.ts';
 import { listAt, stringAt } from '../../model/value.ts';

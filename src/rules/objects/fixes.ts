@@ -1,6 +1,7 @@
 import { splitItem } from '../../catalogue/reshape.ts';
 import type { Edit, Violation } from '../../kubernetes/violation.ts';
-import type { Change, Fix } from '../../model/problem.ts';
+import type { Change, Fix } from '../../model/fix.ts';
+import { fix, removal, setTo } from '../../model/fix.ts';
 import type { RenderedObject } from '../../model/rendering.ts';
 import { valueAt } from '../../model/value.ts';
 import { retypingFixes, variableFixes } from './retype.ts';
@@ -15,10 +16,10 @@ function changeFor(edit: Edit, object: RenderedObject): Change | undefined {
   const at = verbatimSource(object, edit.path);
   // Another name would mean another Secret, even where it is a volume's name too.
   if (!at || secretNameAt(at) === 'possible') return undefined;
-  if (edit.op === 'set') return { op: 'set', at, value: edit.value };
+  if (edit.op === 'set') return setTo(at, edit.value);
   // A key that the operator chose, or rewrote, is not the user's to change.
   if (at.path.at(-1) !== edit.path.at(-1)) return undefined;
-  return edit.op === 'remove' ? { op: 'remove', at } : { op: 'rename', at, to: edit.to };
+  return edit.op === 'remove' ? removal(at) : { op: 'rename', at, to: edit.to };
 }
 
 function typeFixes({ violation: { path, key, expected, outcome }, object }: Occurrence): Fix[] {
@@ -48,7 +49,7 @@ export function fixesFor(occurrences: readonly Occurrence[]): Fix[] {
         changes.set(change.op + placeOf(change.at), change);
       }
     }
-    return [{ title, changes: [...changes.values()] }];
+    return [fix(title, ...changes.values())];
   });
   return [...joiningFixes(first), ...repaired, ...typeFixes(first)];
 }

@@ -1,7 +1,9 @@
 import { imageFlaw, splitImage } from '../../kubernetes/image.ts';
-import type { Ref } from '../../model/node.ts';
+import type { Fix } from '../../model/fix.ts';
+import { setTo } from '../../model/fix.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
-import type { Fix, Problem } from '../../model/problem.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Evaluation } from '../../model/rule.ts';
 import { startsWith, stringAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
@@ -14,7 +16,7 @@ interface Part {
 }
 
 function setting(title: string, ...values: readonly [Part, string][]): Fix[] {
-  return [{ title, changes: values.map(([{ at }, value]) => ({ op: 'set', at, value })) }];
+  return [{ title, changes: values.map(([{ at }, value]) => setTo(at, value)) }];
 }
 
 /** The operator joins the two fields with `:`, which also serves for a digest that is split after `@sha256`. */

@@ -1,10 +1,12 @@
 import { Field } from '../../kubernetes/field.ts';
 import type { Build, Manifest } from '../../model/build.ts';
+import type { Fix } from '../../model/fix.ts';
+import { fix, setTo } from '../../model/fix.ts';
 import type { Installation } from '../../model/installation.ts';
 import { memoized } from '../../model/memo.ts';
-import type { Ref } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
-import type { Fix, Problem } from '../../model/problem.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { RenderedObject, Rendering } from '../../model/rendering.ts';
 import type { Evaluation } from '../../model/rule.ts';
 import { didYouMean } from '../../model/spelling.ts';
@@ -95,11 +97,10 @@ function problemOf({ store, source, nameKey, item }: Use, object: RenderedObject
   const similar = didYouMean(key, store.keys.keys()) ?? (ownKey || others.length ? undefined : only);
   const similarAt = similar === undefined ? undefined : store.keys.get(similar)?.at;
   const fixes: Fix[] = [];
-  if (similar && ownKey)
-    fixes.push({ title: `Ask for ${code(similar)}`, changes: [{ op: 'set', at: ownKey, value: similar }] });
+  if (similar && ownKey) fixes.push(fix(`Ask for ${code(similar)}`, setTo(ownKey, similar)));
   else if (similarAt) {
     const title = `Rename the key ${code(similar)} to ${code(key)}`;
-    fixes.push({ title, changes: [{ op: 'rename', at: similarAt, to: key }] });
+    fixes.push(fix(title, { op: 'rename', at: similarAt, to: key }));
   }
   const holder = `${store.manifest.kind.endsWith('ConfigMap') ? 'ConfigMap' : 'Secret'} ${code(source.text(nameKey))}`;
   const named = writtenSource(object, source.path(nameKey));

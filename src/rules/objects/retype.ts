@@ -1,8 +1,10 @@
 import { asYamlText, spelledText } from '../../catalogue/yaml-text.ts';
 import { repairBoolean, repairInteger, repairPairs, repairQuantity, repairTaint } from '../../kubernetes/repairs.ts';
 import type { Struct, Type } from '../../kubernetes/types.ts';
-import { below, type Ref } from '../../model/node.ts';
-import type { Fix } from '../../model/problem.ts';
+import type { Fix } from '../../model/fix.ts';
+import { fix, setTo } from '../../model/fix.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, parentOf } from '../../model/ref.ts';
 import { isList, isMap, type Value, type ValueMap } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { resolve, spellingOf } from '../../yaml/resolve.ts';
@@ -24,7 +26,8 @@ const NAMED_BY: Readonly<Record<string, string>> = {
 
 const setting =
   (at: Ref, title: string) =>
-  (value: Value): Fix => ({ title, changes: [{ op: 'set', at, value }] });
+  (value: Value): Fix =>
+    fix(title, setTo(at, value));
 
 /** A key above the pairs, as a pod's spec has it, in a field that takes the pairs alone. */
 const WRAPPER = /^(?:\w*annotations|\w*labels|node_?selector)$/i;
@@ -33,9 +36,9 @@ const WRAPPER = /^(?:\w*annotations|\w*labels|node_?selector)$/i;
 function unnested(at: Ref, written: ValueMap): Fix[] {
   const key = String(at.path.at(-1));
   if (key === 'value' && Object.keys(written).every((name) => name.endsWith('Ref'))) {
-    return [{ title: 'Rename `value` to `valueFrom`', changes: [{ op: 'rename', at, to: 'valueFrom' }] }];
+    return [fix('Rename `value` to `valueFrom`', { op: 'rename', at, to: 'valueFrom' })];
   }
-  const field = { root: at.root, path: at.path.slice(0, -1) };
+  const field = parentOf(at);
   const siblings = Object.keys(resolve(at).trail.at(-2)?.value ?? {});
   if (!WRAPPER.test(key) || siblings.length > 1 || typeof resolve(field).node.value !== 'string') return [];
   return [setting(field, `Remove the ${code(`${key}:`)} line`)(asYamlText(at, written, 'map'))];
@@ -78,7 +81,7 @@ function toStruct(at: Ref, text: string, { name }: Struct): Fix[] {
 
 /** A variable written as `- NAME: value`. `at` is its key. */
 export function variableFixes(at: Ref): Fix[] {
-  const item = { root: at.root, path: at.path.slice(0, -1) };
+  const item = parentOf(at);
   const { value } = resolve(item).node;
   const [name, ...others] = isMap(value) ? Object.keys(value) : [];
   if (!name || others.length || !isMap(value) || isMap(value[name]) || isList(value[name])) return [];

@@ -3,9 +3,12 @@ import { spelledText } from '../../catalogue/yaml-text.ts';
 import { validateObject } from '../../kubernetes/validate.ts';
 import type { Violation } from '../../kubernetes/violation.ts';
 import type { Manifest } from '../../model/build.ts';
+import type { Change, Fix } from '../../model/fix.ts';
+import { fix, setTo } from '../../model/fix.ts';
 import { memoized } from '../../model/memo.ts';
-import type { MapNode, Ref } from '../../model/node.ts';
-import type { Change, Fix, Problem } from '../../model/problem.ts';
+import type { MapNode } from '../../model/node.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Evaluation } from '../../model/rule.ts';
 import { mapAt, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
@@ -28,19 +31,20 @@ function isAllPlain(root: MapNode): boolean {
 function sectionFix(root: MapNode): Fix {
   const quoted = Object.entries(mapAt(root.value, ['data'])).flatMap(([key, value]): Change[] => {
     const at = { root, path: ['data', key] };
-    return typeof value === 'string' ? [] : [{ op: 'set', at, value: spelledText(at) }];
+    return typeof value === 'string' ? [] : [setTo(at, spelledText(at))];
   });
-  return {
-    title: 'Change `data` to `stringData`, which takes plain text',
-    changes: [{ op: 'rename', at: { root, path: ['data'] }, to: 'stringData' }, ...quoted],
-  };
+  return fix(
+    'Change `data` to `stringData`, which takes plain text',
+    { op: 'rename', at: { root, path: ['data'] }, to: 'stringData' },
+    ...quoted,
+  );
 }
 
 function plainTextFixes(at: Ref, root: MapNode): Fix[] {
   if (isAllPlain(root)) return [sectionFix(root)];
   const text = spelledText(at);
   if (typeof valueAt(root.value, at.path) === 'object' || looksEncoded(text)) return [];
-  return [{ title: 'Encode the value', changes: [{ op: 'set', at, value: Buffer.from(text).toString('base64') }] }];
+  return [fix('Encode the value', setTo(at, Buffer.from(text).toString('base64')))];
 }
 
 function problemOf(violation: Violation, { node, name }: Manifest): Problem {

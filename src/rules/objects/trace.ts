@@ -1,7 +1,8 @@
 import { DNS_SUBDOMAIN } from '../../kubernetes/names.ts';
 import type { Violation } from '../../kubernetes/violation.ts';
 import type { Manifest } from '../../model/build.ts';
-import { below, type Ref } from '../../model/node.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below } from '../../model/ref.ts';
 import type { Link, RenderedObject } from '../../model/rendering.ts';
 import { formatPath, type Path, startsWith, valueAt } from '../../model/value.ts';
 import { resolve } from '../../yaml/resolve.ts';

@@ -1,6 +1,8 @@
 import type { Installation } from '../../model/installation.ts';
-import type { Node, Ref } from '../../model/node.ts';
+import type { Node } from '../../model/node.ts';
+import { partsOf } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
+import type { Ref } from '../../model/ref.ts';
 import type { Rule } from '../../model/rule.ts';
 import type { Path } from '../../model/value.ts';
 import { credentialsIn } from '../../redact/credentials.ts';
@@ -31,8 +33,7 @@ function inSpec({ resource }: Installation): Ref[] {
   const { whole, partial } = credentialsIn(resource.node);
   const isLiteral = (text: string): boolean => !isPlaceholder(text) && !IS_INDIRECT.test(text);
   const search = (node: Node, path: Path): Ref[] => {
-    if (node.type === 'list') return node.items.flatMap((item, index) => search(item, [...path, index]));
-    if (node.type === 'map') return [...node.entries].flatMap(([key, entry]) => search(entry.node, [...path, key]));
+    if (node.type !== 'scalar') return partsOf(node).flatMap(([step, part]) => search(part, [...path, step]));
     const text = node.value;
     if (typeof text !== 'string') return [];
     if (whole.has(node)) return isLiteral(text) ? [{ root: resource.node, path }] : [];

@@ -1,6 +1,8 @@
-import { below, type Ref } from '../../model/node.ts';
+import { fix, setTo } from '../../model/fix.ts';
 import { hasTemplateMarks, isPlaceholder } from '../../model/placeholder.ts';
 import type { Problem } from '../../model/problem.ts';
+import type { Ref } from '../../model/ref.ts';
+import { below, parentOf } from '../../model/ref.ts';
 import type { PythonStatement } from '../../model/rendering.ts';
 import type { Evaluation } from '../../model/rule.ts';
 import { code } from '../../model/wording.ts';
@@ -15,7 +17,7 @@ const OUTCOME = 'AWX crashes as it starts.';
 
 /** The `setting` beside a `value`. */
 function nameRef({ from }: PythonStatement): Ref | undefined {
-  return from.path.at(-1) === 'value' ? below({ root: from.root, path: from.path.slice(0, -1) }, 'setting') : undefined;
+  return from.path.at(-1) === 'value' ? below(parentOf(from), 'setting') : undefined;
 }
 
 /** A value that the operator itself puts between quotes, such as a password. It is never repeated in the message. */
@@ -43,7 +45,7 @@ function syntaxProblem(statement: PythonStatement, fault: string, lead: string):
       .toUpperCase();
     return {
       at: name,
-      fixes: () => [{ title: `Write ${code(value)}`, changes: [{ op: 'set', at: name, value }] }],
+      fixes: () => [fix(`Write ${code(value)}`, setTo(name, value))],
       message: `${lead} this name into ${file} as Python code, and it is not a valid name. ${OUTCOME} Use capitals, digits and underscores.`,
     };
   }
@@ -117,8 +119,6 @@ export function checkSettingCase(evaluation: Evaluation): Problem[] {
       return [];
     const value = name.toUpperCase();
     const message = `AWX reads only settings whose names are in capitals, so ${code(name)} has no effect. Write ${code(value)}.`;
-    return [
-      { at, message, fixes: () => [{ title: 'Write the name in capitals', changes: [{ op: 'set', at, value }] }] },
-    ];
+    return [{ at, message, fixes: () => [fix('Write the name in capitals', setTo(at, value))] }];
   });
 }

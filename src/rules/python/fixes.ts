@@ -1,4 +1,5 @@
-import type { Fix } from '../../model/problem.ts';
+import type { Fix } from '../../model/fix.ts';
+import { fix, setTo } from '../../model/fix.ts';
 import type { PythonStatement } from '../../model/rendering.ts';
 import type { SyntaxNode } from '../../python/tree.ts';
 import { resolve } from '../../yaml/resolve.ts';
@@ -28,7 +29,7 @@ export function fixesFor(statement: PythonStatement, unknown: readonly SyntaxNod
   const { from, pasted, after } = statement;
   const written = resolve(from).node.value;
   if (after || typeof written !== 'string' || written.trim() !== pasted.trim()) return [];
-  const set = (title: string, value: string): Fix[] => [{ title, changes: [{ op: 'set', at: from, value }] }];
+  const set = (title: string, value: string): Fix[] => [fix(title, setTo(from, value))];
   const corrected = withConstants(statement, unknown);
   if (corrected !== pasted) return set('Spell it as Python does', corrected);
   const bareItems = /^\s*\[([^"'()[\]{}]+)\]\s*$/

@@ -1,8 +1,9 @@
 import { LIMITS } from '../../../model/limits.ts';
-import { below, type MapNode, type Ref, type Source } from '../../../model/node.ts';
+import type { MapNode, Source } from '../../../model/node.ts';
+import type { Ref } from '../../../model/ref.ts';
+import { below, itemsIn, rootOf, textIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import type { ParsedYaml } from '../../../yaml/parse.ts';
-import { itemsIn, rootOf, textIn } from '../../nodes.ts';
 import { baseName, childOf, directoryOf, relativeTo, within } from '../../paths.ts';
 import { archivedChart, pinIn, type RemoteChart } from '../release.ts';
 

@@ -1,7 +1,7 @@
 import { generatedNode, type MapNode } from '../../../model/node.ts';
+import { valueIn } from '../../../model/ref.ts';
 import { mapAt, type ValueMap } from '../../../model/value.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { valueIn } from '../../nodes.ts';
 import { relativeTo } from '../../paths.ts';
 import { DEFAULT_VALUES } from '../official/chart.ts';
 import { OFFICIAL_CHART } from '../official/versions.ts';

@@ -1,6 +1,5 @@
-import { below } from '../../../model/node.ts';
+import { below, rootOf, textIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { rootOf, textIn } from '../../nodes.ts';
 import { combine, NOTHING, type Output } from '../../output.ts';
 import { syntaxFaults } from '../../syntax.ts';
 import type { HelmRelease, LocalChart } from '../release.ts';

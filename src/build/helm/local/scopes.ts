@@ -1,6 +1,6 @@
 import { type MapNode, nodeAt } from '../../../model/node.ts';
+import { textIn, valueIn } from '../../../model/ref.ts';
 import { listAt, valueAt } from '../../../model/value.ts';
-import { textIn, valueIn } from '../../nodes.ts';
 import { mergeValues, overDefaults, withoutNulls } from '../values.ts';
 import { type Dependency, isOwn, type OwnChart } from './load.ts';
 

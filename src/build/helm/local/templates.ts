@@ -1,16 +1,18 @@
 import { manifestOf } from '../../../model/build.ts';
 import { listNode, mapNode, type Node, nodeAt, type Source, scalarNode, withNode } from '../../../model/node.ts';
+import { UNKNOWN } from '../../../model/placeholder.ts';
+import { pointAt } from '../../../model/ref.ts';
 import { stringAt } from '../../../model/value.ts';
 import { code } from '../../../model/wording.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { offsetOfLine } from '../../../yaml/lines.ts';
 import { type ParsedYaml, parseYaml } from '../../../yaml/parse.ts';
-import { offsetOfLine } from '../../../yaml/source.ts';
 import { isObject, objectsIn } from '../../manifests.ts';
-import { mapScalars, rootOf } from '../../nodes.ts';
+import { mapScalars } from '../../nodes.ts';
 import { combine, NOTHING, notChecked, type Output } from '../../output.ts';
 import { childOf } from '../../paths.ts';
 import { OFFICIAL_CHART } from '../official/versions.ts';
-import { type HelmRelease, UNKNOWN } from '../release.ts';
+import type { HelmRelease } from '../release.ts';
 import { isOwn, loadChart } from './load.ts';
 import { packageChart } from './package.ts';
 import { type HelmResult, runHelm } from './run.ts';
@@ -54,7 +56,7 @@ function failure(scopes: readonly Scope[], chartFile: string, message: string, r
   );
   const isCertain = pattern === FAILURES[0]?.[0] || (!release.partial && isWhole && !/no template "/.test(message));
   const start = source ? offsetOfLine(source, Number(line)) : 0;
-  const failsAt = source ? rootOf(scalarNode(null, { source, start, end: start + 1 })) : release.at;
+  const failsAt = source ? pointAt({ source, start, end: start + 1 }) : release.at;
   const reason = `${source ? `template ${code(source.file)}` : 'the chart'} ${what}; \`helm template\` gives the details`;
   return { ...NOTHING, gaps: [{ file: chartFile, reason, ...(isCertain && { failsAt }) }] };
 }

@@ -10,6 +10,7 @@ import {
   scalarNode,
 } from '../../../model/node.ts';
 import { isList, isMap, type Path, type Value } from '../../../model/value.ts';
+import { columnOf } from '../../../yaml/lines.ts';
 import { parseEmbedded } from '../../../yaml/parse.ts';
 import { embeddedSource, inFile } from '../../../yaml/source.ts';
 import { baseName } from '../../paths.ts';
@@ -222,7 +223,7 @@ export class Tracer {
   /** From a key to the next line of YAML that is not indented below it. */
   private textOf({ start }: Origin): string {
     const { text } = this.template;
-    const column = start - text.lastIndexOf('\n', start) - 1;
+    const column = columnOf(text, start);
     const next = new RegExp(`\\n {0,${column}}[\\w"']`, 'g');
     next.lastIndex = start;
     return text.slice(start, next.exec(text)?.index);

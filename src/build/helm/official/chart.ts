@@ -1,3 +1,5 @@
+import type { Fix } from '../../../model/fix.ts';
+import { fix, setTo } from '../../../model/fix.ts';
 import {
   type Entry,
   generatedNode,
@@ -7,18 +9,26 @@ import {
   type Node,
   nodeAt,
   type Origin,
-  type Ref,
   scalarNode,
 } from '../../../model/node.ts';
-import { isPlaceholder } from '../../../model/placeholder.ts';
-import type { Fix, Problem, RaisedProblem } from '../../../model/problem.ts';
+import { isPlaceholder, UNKNOWN } from '../../../model/placeholder.ts';
+import type { Problem, RaisedProblem } from '../../../model/problem.ts';
+import type { Ref } from '../../../model/ref.ts';
 import { inRange } from '../../../model/releases.ts';
-import { formatPath, type Path, type Scalar, type Value, type ValueMap, valueAt } from '../../../model/value.ts';
+import {
+  formatPath,
+  isTruthy,
+  type Path,
+  type Scalar,
+  type Value,
+  type ValueMap,
+  valueAt,
+} from '../../../model/value.ts';
 import { code } from '../../../model/wording.ts';
 import { parseYaml } from '../../../yaml/parse.ts';
 import { originOf, spellingOf } from '../../../yaml/resolve.ts';
-import { type HelmRelease, UNKNOWN } from '../release.ts';
-import { isTruthy, overDefaults, printed } from '../values.ts';
+import type { HelmRelease } from '../release.ts';
+import { overDefaults, printed } from '../values.ts';
 import { type ChartVersion, FEATURES, type Feature } from './versions.ts';
 
 export const DEFAULT_VALUES: ValueMap = {
@@ -148,7 +158,7 @@ export class Chart {
     const node = this.required(path, cause);
     if (typeof node.value === 'string') return node;
     const at = this.ref(path);
-    const quote: Fix = { title: 'Quote the value', changes: [{ op: 'set', at, value: spellingOf(at) ?? '' }] };
+    const quote: Fix = fix('Quote the value', setTo(at, spellingOf(at) ?? ''));
     this.fail(path, `${named(path)} must be a string. Quote the value.`, node.type === 'scalar' ? [quote] : []);
     return this.quoted(node);
   }
@@ -189,7 +199,7 @@ export class Chart {
         `Use a value that YAML reads as plain text, or put a second pair of quotes inside the first: ${code(`'"…"'`)}.`,
       {
         ...(cutShort && { severity: 'warning' }),
-        fixes: () => [{ title: 'Quote the value twice', changes: [{ op: 'set', at, value: JSON.stringify(text) }] }],
+        fixes: () => [fix('Quote the value twice', setTo(at, JSON.stringify(text)))],
       },
     );
   }

@@ -1,7 +1,6 @@
 import { type Node, scalarNode } from '../../../model/node.ts';
-import { isPlaceholder } from '../../../model/placeholder.ts';
+import { isPlaceholder, UNKNOWN } from '../../../model/placeholder.ts';
 import { code, listed } from '../../../model/wording.ts';
-import { UNKNOWN } from '../release.ts';
 import { type Chart, named } from './chart.ts';
 import { coreObject, NO_PART, type Part } from './part.ts';
 

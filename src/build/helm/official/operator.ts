@@ -1,5 +1,6 @@
 import { splitImage } from '../../../kubernetes/image.ts';
 import { manifestOf, type OperatorInstall, type Pin } from '../../../model/build.ts';
+import { setTo } from '../../../model/fix.ts';
 import { listNode, type MapNode, type Node, nodeAt, scalarNode } from '../../../model/node.ts';
 import { isMap, listAt, type Path, stringAt } from '../../../model/value.ts';
 import { code } from '../../../model/wording.ts';
@@ -63,7 +64,7 @@ function checkLists(chart: Chart, deployment: MapNode): void {
   if (chart.given(path) === undefined || variables.some((each) => isMap(each) && each.name === 'WATCH_NAMESPACE'))
     return;
   const value = { name: 'WATCH_NAMESPACE', valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } };
-  const changes = [{ op: 'set', at: chart.ref([...env, variables.length]), value } as const];
+  const changes = [setTo(chart.ref([...env, variables.length]), value)];
   chart.report(
     'helm-list-replaced',
     path,

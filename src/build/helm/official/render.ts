@@ -1,4 +1,5 @@
 import type { Node } from '../../../model/node.ts';
+import { partsOf } from '../../../model/node.ts';
 import { combine, type Output } from '../../output.ts';
 import { listedObjects } from '../listed-objects.ts';
 import type { HelmRelease, RemoteChart } from '../release.ts';
@@ -15,9 +16,7 @@ import { postgresVolumePart, projectsVolumePart } from './volumes.ts';
 
 /** The template ranges over `extraDeploy`, which works on a map too. */
 function extraObjects(chart: Chart): readonly Node[] {
-  const node = chart.has('extraDeploy') ? chart.node(['extraDeploy']) : undefined;
-  if (node?.type === 'map') return Array.from(node.entries.values(), (entry) => entry.node);
-  return node?.type === 'list' ? node.items : [];
+  return chart.has('extraDeploy') ? partsOf(chart.node(['extraDeploy'])).map(([, item]) => item) : [];
 }
 
 /** What `helm template` gives for the official chart, but for the operator's RBAC, Service and ConfigMap. */

@@ -1,4 +1,5 @@
 import { type Manifest, manifestOf } from '../../../model/build.ts';
+import { fix, removal } from '../../../model/fix.ts';
 import { type MapNode, mapNode, type Node } from '../../../model/node.ts';
 import { isMap, type Path } from '../../../model/value.ts';
 import { type Chart, drafted, named } from './chart.ts';
@@ -21,12 +22,12 @@ export function checkStructure(chart: Chart): void {
   const at = chart.ref(path);
   if (chart.given(path) !== null) chart.fail(path, `${named(path)} must be a map.`);
   else {
-    const remove = { title: 'Remove the empty key', changes: [{ op: 'remove', at } as const] };
+    const remove = fix('Remove the empty key', removal(at));
     chart.fail(path, `${named(path)} is empty, which removes the chart's default for it. Remove the key.`, [remove]);
   }
 }
 
-function specOf(chart: Chart, parts: readonly Part[]): Node {
+function builtSpec(chart: Chart, parts: readonly Part[]): Node {
   const origin = chart.origin(ENABLED);
   const given = chart.node(SPEC);
   const own = given?.type === 'map' ? given : mapNode(new Map(), origin);
@@ -55,7 +56,7 @@ export function resourceOf(chart: Chart, parts: readonly Part[]): Manifest[] {
     apiVersion: 'awx.ansible.com/v1beta1',
     kind: 'AWX',
     metadata: { name: chart.pasted(['AWX', 'name']), labels: optional('labels'), annotations: optional('annotations') },
-    spec: specOf(chart, parts),
+    spec: builtSpec(chart, parts),
   };
   const node = drafted(draft, chart.origin(ENABLED)) as MapNode;
   const key = chart.origin(chart.given(SPEC) === undefined ? ENABLED : SPEC);

@@ -1,7 +1,7 @@
 import type { Manifest } from '../../../model/build.ts';
 import { type Node, scalarNode } from '../../../model/node.ts';
+import { UNKNOWN } from '../../../model/placeholder.ts';
 import { isList, isMap, type Path } from '../../../model/value.ts';
-import { UNKNOWN } from '../release.ts';
 import { printed } from '../values.ts';
 import { type Chart, type Draft, named } from './chart.ts';
 import { coreObject, NO_PART, type Part } from './part.ts';

@@ -1,3 +1,4 @@
+import { fix, setTo } from '../../../model/fix.ts';
 import type { RaisedProblem } from '../../../model/problem.ts';
 import { code } from '../../../model/wording.ts';
 import type { RemoteChart } from '../release.ts';
@@ -17,7 +18,7 @@ export function sourceProblems({ repository, version: pin }: RemoteChart, versio
         message:
           'This chart repository was taken down in August 2024, so the chart cannot be downloaded. ' +
           `Every version is now at ${code(REPOSITORY)}.`,
-        fixes: () => [{ title: 'Use the current repository', changes: [{ op: 'set', at, value: REPOSITORY }] }],
+        fixes: () => [fix('Use the current repository', setTo(at, REPOSITORY))],
       },
     ];
   }

@@ -1,3 +1,4 @@
+import { fix, setTo } from '../../../model/fix.ts';
 import { isMap, mapAt, type Path } from '../../../model/value.ts';
 import { type Chart, named } from './chart.ts';
 import { CUSTOM_SECRETS } from './secrets.ts';
@@ -32,7 +33,7 @@ function checkSwitch(chart: Chart, section: Path, outcome: string): void {
       'helm-not-enabled',
       path,
       `${named(path)} is a string, and to Helm every string that is not empty means on. Write \`false\` without quotes.`,
-      { fixes: () => [{ title: 'Remove the quotes', changes: [{ op: 'set', at, value: false }] }] },
+      { fixes: () => [fix('Remove the quotes', setTo(at, false))] },
     );
   }
   // An explicit `false` is taken as meant. So is a section whose parts are all off.
@@ -45,7 +46,7 @@ function checkSwitch(chart: Chart, section: Path, outcome: string): void {
     'helm-not-enabled',
     chart.given(spec) === undefined ? section : spec,
     `${outcome}, because ${named(path)} is off by default. Set it to \`true\`, or remove the settings.`,
-    { fixes: () => [{ title: 'Enable it', changes: [{ op: 'set', at, value: true }] }] },
+    { fixes: () => [fix('Enable it', setTo(at, true))] },
   );
 }
 

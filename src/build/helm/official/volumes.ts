@@ -1,4 +1,5 @@
 import type { Manifest } from '../../../model/build.ts';
+import { fix, setTo } from '../../../model/fix.ts';
 import type { Node } from '../../../model/node.ts';
 import { holdsPlaceholder } from '../../../model/placeholder.ts';
 import { isList, type Path } from '../../../model/value.ts';
@@ -32,7 +33,7 @@ function accessModes(chart: Chart, ...paths: readonly Path[]): Draft {
     path,
     `The chart pastes ${named(path)} as one item of a list, so a list here gives a list within a list, and the API ` +
       'server refuses the volume. Give one access mode as a string.',
-    { fixes: () => [{ title: 'Give one access mode', changes: [{ op: 'set', at, value: value[0] ?? null }] }] },
+    { fixes: () => [fix('Give one access mode', setTo(at, value[0] ?? null))] },
   );
   return chart.node(path);
 }

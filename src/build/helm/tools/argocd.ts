@@ -1,18 +1,19 @@
 import type { Manifest } from '../../../model/build.ts';
-import { below, type Ref, scalarNode } from '../../../model/node.ts';
-import { isPlaceholder } from '../../../model/placeholder.ts';
+import { scalarNode } from '../../../model/node.ts';
+import { isPlaceholder, UNKNOWN } from '../../../model/placeholder.ts';
+import type { Ref } from '../../../model/ref.ts';
+import { below, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../../model/ref.ts';
 import { code } from '../../../model/wording.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { originOf } from '../../../yaml/resolve.ts';
 import { wholeOf } from '../../../yaml/source.ts';
 import { globBase, globMatcher } from '../../argocd/globs.ts';
 import { kustomizationIn } from '../../kustomize/kustomization.ts';
-import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../nodes.ts';
 import type { Output } from '../../output.ts';
 import { baseName, childOf, fromRoot, within } from '../../paths.ts';
 import { ValueLayers } from '../layers.ts';
 import { OFFICIAL_CHART, OFFICIAL_GIT } from '../official/versions.ts';
-import { type LocalChart, namespaceIn, pinIn, type RemoteChart, UNKNOWN } from '../release.ts';
+import { type LocalChart, namespaceIn, pinIn, type RemoteChart } from '../release.ts';
 import { settingNode } from '../values.ts';
 
 function chartOf(workspace: Workspace, source: Ref): RemoteChart | LocalChart | undefined {

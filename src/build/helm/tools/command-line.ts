@@ -1,7 +1,7 @@
 import type { Pin } from '../../../model/build.ts';
 import { type Node, type Source, scalarNode } from '../../../model/node.ts';
+import { rootOf } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { rootOf } from '../../nodes.ts';
 import { baseName, directoryOf, relativeTo } from '../../paths.ts';
 import { OFFICIAL_CHART } from '../official/versions.ts';
 

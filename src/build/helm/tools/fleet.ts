@@ -1,6 +1,6 @@
-import { below, type Ref } from '../../../model/node.ts';
+import type { Ref } from '../../../model/ref.ts';
+import { below, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../nodes.ts';
 import { combine, NOTHING, type Output } from '../../output.ts';
 import { baseName, childOf, directoryOf, within } from '../../paths.ts';
 import { syntaxFaults } from '../../syntax.ts';

@@ -1,18 +1,19 @@
 import { splitImage } from '../../../kubernetes/image.ts';
 import type { Manifest } from '../../../model/build.ts';
-import { below, type Ref, type Source, scalarNode } from '../../../model/node.ts';
-import { isPlaceholder } from '../../../model/placeholder.ts';
+import { type Source, scalarNode } from '../../../model/node.ts';
+import { isPlaceholder, UNKNOWN } from '../../../model/placeholder.ts';
+import type { Ref } from '../../../model/ref.ts';
+import { below, itemsIn, nodeOf, rootOf, specOf, textIn, valueIn } from '../../../model/ref.ts';
 import { code } from '../../../model/wording.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { parseYaml } from '../../../yaml/parse.ts';
 import { originOf } from '../../../yaml/resolve.ts';
 import { embeddedSource, wholeOf } from '../../../yaml/source.ts';
-import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../nodes.ts';
 import { NOTHING, type Output } from '../../output.ts';
 import { baseName, childOf, fromRoot } from '../../paths.ts';
 import { ValueLayers } from '../layers.ts';
 import { OFFICIAL_CHART, OFFICIAL_GIT } from '../official/versions.ts';
-import { type LocalChart, namespaceIn, pinIn, type RemoteChart, UNKNOWN } from '../release.ts';
+import { type LocalChart, namespaceIn, pinIn, type RemoteChart } from '../release.ts';
 import { settingNode } from '../values.ts';
 
 export type FindManifest = (kind: string, name: string, namespace: string | undefined) => Manifest | undefined;
@@ -21,7 +22,7 @@ export type FindManifest = (kind: string, name: string, namespace: string | unde
 function referenced(reference: Ref, namespace: string | undefined, find: FindManifest): Ref | undefined {
   const kind = textIn(reference, 'kind') ?? '';
   const manifest = find(kind, textIn(reference, 'name') ?? '', textIn(reference, 'namespace') ?? namespace);
-  return manifest && below(rootOf(manifest.node), 'spec');
+  return manifest && specOf(manifest);
 }
 
 /** `template` is a HelmRelease's `spec.chart.spec`, or a HelmChart's `spec`. */

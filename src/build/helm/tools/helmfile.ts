@@ -1,12 +1,14 @@
-import { below, type Ref, type Source } from '../../../model/node.ts';
+import type { Source } from '../../../model/node.ts';
+import { UNKNOWN } from '../../../model/placeholder.ts';
+import type { Ref } from '../../../model/ref.ts';
+import { below, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { originOf } from '../../../yaml/resolve.ts';
-import { itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../nodes.ts';
 import { combine, NOTHING, notChecked, type Output } from '../../output.ts';
 import { baseName, childOf, directoryOf, within } from '../../paths.ts';
 import { ValueLayers } from '../layers.ts';
 import { OFFICIAL_CHART } from '../official/versions.ts';
-import { type LocalChart, namespaceIn, OUR_API, pinIn, type RemoteChart, UNKNOWN } from '../release.ts';
+import { type LocalChart, namespaceIn, OUR_API, pinIn, type RemoteChart } from '../release.ts';
 import { outlineTemplate } from '../template-text.ts';
 import { settingNode } from '../values.ts';
 

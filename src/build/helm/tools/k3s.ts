@@ -1,7 +1,6 @@
 import type { Manifest } from '../../../model/build.ts';
-import { below } from '../../../model/node.ts';
+import { below, itemsIn, nodeOf, rootOf, textIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { itemsIn, nodeOf, rootOf, textIn } from '../../nodes.ts';
 import type { Output } from '../../output.ts';
 import { baseName } from '../../paths.ts';
 import { ValueLayers } from '../layers.ts';

@@ -1,7 +1,9 @@
-import { below, type MapNode, type Ref } from '../../../model/node.ts';
+import { setTo } from '../../../model/fix.ts';
+import type { MapNode } from '../../../model/node.ts';
 import type { RaisedProblem } from '../../../model/problem.ts';
+import type { Ref } from '../../../model/ref.ts';
+import { below, fileOf, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { fileOf, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../nodes.ts';
 import { combine, NOTHING, notChecked, type Output } from '../../output.ts';
 import { childOf, within } from '../../paths.ts';
 import { ValueLayers } from '../layers.ts';
@@ -45,7 +47,7 @@ function layersOf(workspace: Workspace, entry: Ref, directory: string): ValueLay
 }
 
 function missingCrds(entry: Ref): RaisedProblem {
-  const changes = [{ op: 'set', at: below(entry, 'includeCRDs'), value: true } as const];
+  const changes = [setTo(below(entry, 'includeCRDs'), true)];
   return {
     rule: 'helm-crds-left-out',
     at: below(entry, 'name'),

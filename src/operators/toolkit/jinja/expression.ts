@@ -1,5 +1,5 @@
-import { isMap, type Value, valueAt } from '../../../model/value.ts';
-import { isTruthy, printed } from '../python-text.ts';
+import { isMap, isTruthy, type Value, valueAt } from '../../../model/value.ts';
+import { printed } from '../python-text.ts';
 
 /** A name with no value. It fails only once something uses it. */
 export const UNDEFINED = Symbol('undefined name');

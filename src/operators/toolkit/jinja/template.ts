@@ -1,5 +1,5 @@
+import { UNKNOWN } from '../../../model/placeholder.ts';
 import { code } from '../../../model/wording.ts';
-import { UNKNOWN } from '../field.ts';
 import { printed } from '../python-text.ts';
 import { Expression, JinjaSyntaxError, type Scope, UNDEFINED } from './expression.ts';
 

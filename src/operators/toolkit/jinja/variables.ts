@@ -1,10 +1,11 @@
+import type { Fix } from '../../../model/fix.ts';
+import { fix, setTo } from '../../../model/fix.ts';
 import { memoized } from '../../../model/memo.ts';
 import type { Source } from '../../../model/node.ts';
-import { isPlaceholder } from '../../../model/placeholder.ts';
-import type { Fix } from '../../../model/problem.ts';
-import { isList, isMap, type Value } from '../../../model/value.ts';
+import { isPlaceholder, UNKNOWN } from '../../../model/placeholder.ts';
+import { isList, isMap, someText, type Value } from '../../../model/value.ts';
 import { parseYaml } from '../../../yaml/parse.ts';
-import { type Field, UNKNOWN } from '../field.ts';
+import type { Field } from '../field.ts';
 import type { Run } from '../run.ts';
 import { type Result, UNDEFINED } from './expression.ts';
 import { expandTemplate, type Failure } from './template.ts';
@@ -15,12 +16,6 @@ const BUILT_IN =
 
 /** Fields can name each other, so a short spec could otherwise double in size with each one. */
 const MAX_GROWTH = 10_000;
-
-function someText(value: Value | undefined, test: (text: string) => boolean): boolean {
-  if (typeof value === 'string') return test(value);
-  if (isList(value)) return value.some((item) => someText(item, test));
-  return isMap(value) && Object.values(value).some((item) => someText(item, test));
-}
 
 const hasMarks = (text: string): boolean => /\{[{%#]/.test(text);
 const isWholeExpression = (text: string): boolean => /^\s*\{\{[^{}]*\}\}\s*$/.test(text) && isPlaceholder(text);
@@ -64,7 +59,7 @@ function wrappedInRaw({ ref, peek }: Field): Fix[] {
   const whole = isForAnsible(text) ? text : raw(text.trimEnd()) + text.slice(text.trimEnd().length);
   return [byLine, whole]
     .filter((value) => value !== text)
-    .map((value) => ({ title: 'Keep Ansible from expanding it', changes: [{ op: 'set', at: ref, value }] }));
+    .map((value) => fix('Keep Ansible from expanding it', setTo(ref, value)));
 }
 
 function report({ field, offset, reason }: Fault, outcome: string, severity?: 'warning'): void {
