@@ -41,7 +41,8 @@ await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: ['serve', 'register', 'review-command', 'worker'].map((name) => `src/app/${name}.ts`),
+    entryPoints: ['serve', 'register', 'review-command', 'evaluation/worker'].map((name) => `src/app/${name}.ts`),
+    entryNames: '[name]',
     format: 'esm',
     splitting: true,
     external: ['probot', '@octokit/*', 'bullmq', 'ioredis', 'prom-client'],

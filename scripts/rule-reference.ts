@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { ruleReference } from '../src/policy/reference.ts';
+import { ruleReference } from '../src/report/rule-reference.ts';
 
 writeFileSync(new URL('../docs/rules.md', import.meta.url), ruleReference());

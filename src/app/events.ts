@@ -2,7 +2,7 @@ import type { Context as Event, Probot } from 'probot';
 import { ACCEPT_BUTTON } from '../github/acceptance.ts';
 import { labelOf } from '../github/check-runs.ts';
 import { digest } from '../github/marker.ts';
-import type { Ask, InRepository, Job } from './job.ts';
+import type { Ask, InRepository, Job } from './queue/job.ts';
 
 interface Source {
   readonly installation?: { readonly id: number };

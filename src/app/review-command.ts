@@ -7,12 +7,12 @@ import { CheckRuns } from '../github/check-runs.ts';
 import { GitHubError, isRefusal, RateLimited, wholeFetch } from '../github/transport.ts';
 import { InputError } from '../model/tree.ts';
 import { workflowAnnotations } from '../report/workflow.ts';
-import type { Checks, Context } from './context.ts';
-import { Evaluator } from './evaluator.ts';
-import { gate, type Outcome } from './gate.ts';
-import type { PullJob } from './job.ts';
+import { Evaluator } from './evaluation/evaluator.ts';
+import type { Checks, Context } from './gate/context.ts';
+import { gate, type Outcome } from './gate/gate.ts';
+import { observe } from './gate/scene.ts';
 import type { Log } from './log.ts';
-import { observe } from './scene.ts';
+import type { PullJob } from './queue/job.ts';
 import { type Environment, reviewSettingsOf } from './settings.ts';
 
 export interface ReviewRequest {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { DEFAULT_PATIENCE, type Patience } from '../github/api.ts';
 import { InputError } from '../model/tree.ts';
 import { listed } from '../model/wording.ts';
-import type { EvaluationLimits } from './evaluator.ts';
+import type { EvaluationLimits } from './evaluation/evaluator.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 

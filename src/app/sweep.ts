@@ -3,10 +3,10 @@ import { mergeGroups } from '../github/merge-queue.ts';
 import { openPulls, openPullsWithRuns } from '../github/pulls.ts';
 import { isSettled, scopeOf } from '../github/standing.ts';
 import { groupBy } from '../model/groups.ts';
-import type { Context } from './context.ts';
-import { type Job, placeOf, type RepositorySweep, type RerunJob } from './job.ts';
+import type { Context } from './gate/context.ts';
 import type { Log } from './log.ts';
 import { lackingIn } from './permissions.ts';
+import { type Job, placeOf, type RepositorySweep, type RerunJob } from './queue/job.ts';
 
 // GitHub never repeats a delivery that failed, and a process can die with work queued. A sweep finds what is owed.
 

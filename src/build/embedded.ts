@@ -3,9 +3,6 @@ import { isList, isMap, type Value } from '../model/value.ts';
 import { code } from '../model/wording.ts';
 import { operatorFor } from './kinds.ts';
 
-/** Chart values that switch the resource on, as text. */
-export const VALUES_TEXT = /^[ \t]*["']?AWX["']?:[ \t]*\n(?:[ \t].*\n|\n){0,200}?[ \t]+enabled: *(?!false)\S/m;
-
 /** Kinds that are built, or that hold a resource only to describe or patch it. */
 const UNDERSTOOD =
   /^(?:CustomResourceDefinition|ClusterServiceVersion|Kustomization|Component|HelmChart|Application(?:Set)?|ConfigMap|Secret)$/;

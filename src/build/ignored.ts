@@ -1,7 +1,7 @@
 import type ignore from 'ignore';
 import { lazyLibrary } from '../model/lazy.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { childOf, directoriesAbove, relativeTo } from './paths.ts';
+import { directoriesAbove, joinPath, relativeTo } from './paths.ts';
 
 const ignoreLibrary = lazyLibrary<typeof ignore>('ignore');
 
@@ -9,9 +9,9 @@ const ignoreLibrary = lazyLibrary<typeof ignore>('ignore');
 export function isIgnored(workspace: Workspace, path: string, listName: string): boolean {
   if (path === '.') return false;
   const directories = directoriesAbove(path.replace(/\/$/, ''));
-  workspace.preload(directories.map((directory) => childOf(directory, listName)));
+  workspace.preload(directories.map((directory) => joinPath(directory, listName)));
   for (const directory of directories) {
-    const list = childOf(directory, listName);
+    const list = joinPath(directory, listName);
     const rules = workspace.remember(`ignore:${list}`, () => {
       const source = workspace.source(list);
       return source && ignoreLibrary()({ ignorecase: false, allowRelativePaths: true }).add(source.text);

@@ -3,7 +3,7 @@ import { fileOf } from '../model/ref.ts';
 import { touches, type Workspace } from '../workspace/workspace.ts';
 import { type BuildTree, flatten } from './delivery/index.ts';
 import { growRoots } from './discovery/roots.ts';
-import { Survey } from './discovery/survey.ts';
+import { ScanIndex } from './discovery/scan-index.ts';
 import { withoutReadValues, withWrappedResources } from './embedded.ts';
 import { operatorFor } from './kinds.ts';
 import { withNamesakes } from './namesakes.ts';
@@ -17,14 +17,14 @@ export interface BuildOptions {
 }
 
 /** Files that may define something which a resource uses. */
-function neighboursOf(builds: readonly Build[], survey: Survey): string[] {
+function neighboursOf(builds: readonly Build[], scanned: ScanIndex): string[] {
   const names = new Set<string>();
   for (const { manifests } of builds) {
     for (const manifest of manifests)
       if (operatorFor(manifest)) for (const name of namesUsedBy(manifest)) names.add(name);
   }
   if (!names.size) return [];
-  return [...survey.where((scan) => scan.affectsAll), ...[...names].flatMap((name) => survey.defining(name))];
+  return [...scanned.where((scan) => scan.affectsAll), ...[...names].flatMap((name) => scanned.defining(name))];
 }
 
 interface Interest {
@@ -66,25 +66,25 @@ function worthReviewing(tree: BuildTree, interest: Interest): { builds: Build[];
 
 /** Everything in the tree that deploys AWX or EDA, with the builds that define what those use. */
 export function findBuilds(workspace: Workspace, { excludes, also }: BuildOptions): Build[] {
-  const survey = new Survey(workspace, excludes);
-  const ours = new Set(survey.where((scan) => scan.ours));
-  const reach = survey.leadingTo([...ours, ...survey.templatesFedWithOurs()], also);
-  let trees = growRoots(workspace, survey, reach);
+  const scanned = new ScanIndex(workspace, excludes);
+  const ours = new Set(scanned.where((scan) => scan.ours));
+  const reach = scanned.leadingTo([...ours, ...scanned.templatesFedWithOurs()], also);
+  let trees = growRoots(workspace, scanned, reach);
 
   // Which Secrets and other objects matter is known only once the resources are built.
   const first = trees.flatMap(flatten);
   const neighbours = new Set(
     neighboursOf(
       first.map(({ build }) => build),
-      survey,
+      scanned,
     ),
   );
   const unread = new Set(neighbours);
   for (const { claims } of unread.size ? first : []) for (const file of claims) unread.delete(file);
-  if (unread.size) trees = growRoots(workspace, survey, survey.leadingTo([...reach.files, ...unread], also));
+  if (unread.size) trees = growRoots(workspace, scanned, scanned.leadingTo([...reach.files, ...unread], also));
 
-  const isMadeForOurs = (file: string): boolean => neighbours.has(file) && survey.scans.get(file)?.mentions === true;
+  const isMadeForOurs = (file: string): boolean => neighbours.has(file) && scanned.scans.get(file)?.mentions === true;
   const interest = { ours, leading: reach.files, neighbours, isMadeForOurs, also };
   const builds = withoutReadValues(trees.flatMap((tree) => worthReviewing(tree, interest).builds));
-  return [...builds, ...hintedBuilds(workspace, survey, builds)];
+  return [...builds, ...hintedBuilds(workspace, scanned, builds)];
 }

@@ -3,7 +3,7 @@ import type { RaisedProblem } from '../model/problem.ts';
 import { below, rootOf } from '../model/ref.ts';
 import { code } from '../model/wording.ts';
 import { locationOf } from '../yaml/source.ts';
-import { MENTION } from './discovery/scan.ts';
+import { MENTION } from './mentions.ts';
 
 const DEPLOYING_KINDS = /^(?:Application(?:Set)?|Subscription|HelmRelease|Kustomization)$/;
 

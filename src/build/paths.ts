@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+
 /** The root is `.`, and is its own directory. */
 export function directoryOf(path: string): string {
   const slash = path.lastIndexOf('/');
@@ -24,14 +26,9 @@ export function sharedDepth(one: string, other: string): number {
 /** The tree path that `relative` means from `directory`. Undefined if it is absolute or leaves the tree. */
 export function within(directory: string, relative: string): string | undefined {
   if (relative.startsWith('/')) return undefined;
-  if (/^\w[^/]*$/.test(relative)) return childOf(directory, relative);
-  const steps = directory === '.' ? [] : directory.split('/');
-  for (const step of relative.split('/')) {
-    if (step === '..') {
-      if (steps.pop() === undefined) return undefined;
-    } else if (step !== '' && step !== '.') steps.push(step);
-  }
-  return steps.join('/') || '.';
+  if (/^\w[^/]*$/.test(relative)) return joinPath(directory, relative);
+  const path = posix.join(directory, relative).replace(/\/$/, '');
+  return /^\.\.(?:\/|$)/.test(path) ? undefined : path;
 }
 
 /** Flux and Argo CD read a leading slash as the repository's root. */
@@ -39,7 +36,7 @@ export function fromRoot(path: string): string | undefined {
   return within('.', path.replace(/^\/+/, ''));
 }
 
-export function childOf(directory: string, name: string): string {
+export function joinPath(directory: string, name: string): string {
   return directory === '.' ? name : `${directory}/${name}`;
 }
 

@@ -5,8 +5,8 @@ import { Script } from 'node:vm';
 type Cli = typeof import('./main.ts');
 
 /**
- * Loads the bundled CLI, which is one function expression, with V8's compiled code for it, which saves most of a short run. V8 ignores a cache made by
- * another version of itself and compiles as usual. Node has this built in only from version 22.
+ * Loads the bundled CLI, which is one function expression, with V8's compiled code for it. That saves most of a short
+ * run. V8 ignores a cache made by another version of itself. Node has this built in only from version 22.
  */
 export function loadCli(filename: string, cachedData?: Buffer): { cli: Cli; script: Script } {
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });

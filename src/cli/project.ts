@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
+import { CONFIGURATION_FILE } from '../model/policy.ts';
 import type { Review } from '../model/review.ts';
 import { InputError } from '../model/tree.ts';
 import type { Target } from '../review/prepare.ts';
-import { CONFIGURATION_FILE } from '../rules/facts/configured.ts';
 import { checkoutOf, readCheckout } from '../tree/checkout.ts';
 import { isIgnored } from '../tree/git.ts';
 import { tuneFor } from './tuning.ts';

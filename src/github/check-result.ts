@@ -1,7 +1,8 @@
 import type { Finding, Location, Review } from '../model/review.ts';
 import { code, counted } from '../model/wording.ts';
-import { headline, markdownReport } from '../report/markdown.ts';
+import { markdownReport } from '../report/markdown.ts';
 import { inertMessage } from '../report/markdown-text.ts';
+import { headline } from '../report/phrases.ts';
 import { ACCEPT_BUTTON, type Acceptance, canRecord, recordOf, riskOf } from './acceptance.ts';
 import type { Annotation, Result } from './check-runs.ts';
 import type { Subject } from './standing.ts';

@@ -1,5 +1,5 @@
 import { groupOf } from '../build/kinds.ts';
-import { isPartial } from '../build/kustomize/unknown.ts';
+import { isPartial } from '../build/partial.ts';
 import type { Manifest } from '../model/build.ts';
 import type { KnownSecret, SecretKey } from '../model/installation.ts';
 import { memoized } from '../model/memo.ts';

@@ -1,4 +1,5 @@
 import { groupOf, isClusterScoped, operatorFor } from '../build/kinds.ts';
+import { NAME_HASH } from '../build/kustomize/name-hash.ts';
 import { namesUsedBy } from '../build/neighbours.ts';
 import { baseName, directoryOf } from '../build/paths.ts';
 import type { Build, Manifest } from '../model/build.ts';
@@ -41,7 +42,7 @@ function listingsOf(manifest: Manifest, build: Build): Listing[] {
   if (secrets.length) {
     return secrets.flatMap((secret) => {
       // A generated Secret is also found under its name without the hash, which is what a resource will name.
-      const names = new Set([SECRETS, secret.name, secret.name.replace(/-[2456789bcdfghkmt]{10}$/, '')]);
+      const names = new Set([SECRETS, secret.name, secret.name.replace(NAME_HASH, '')]);
       const neighbour = { manifest, build, secret };
       return [...names].map((name) => ({ name, scope: namespace, neighbour }));
     });

@@ -1,26 +1,26 @@
 import { code } from '../model/wording.ts';
-import type { Field } from './field.ts';
 import { ANNOTATION_KEY, DNS_LABEL, type Format, LABEL_VALUE, oneOf, QUALIFIED_NAME } from './names.ts';
+import type { Section } from './section.ts';
 
 const MAX_ANNOTATION_BYTES = 256 * 1024;
 const SELECTOR_OPERATOR = oneOf('In', 'NotIn', 'Exists', 'DoesNotExist');
 
-export function checkLabels(labels: Field): void {
+export function checkLabels(labels: Section): void {
   labels.matchEntries(QUALIFIED_NAME, LABEL_VALUE);
 }
 
-function checkAnnotations(annotations: Field): void {
+function checkAnnotations(annotations: Section): void {
   annotations.matchEntries(ANNOTATION_KEY);
   const size = annotations.keys().reduce((sum, key) => sum + key.length + Buffer.byteLength(annotations.text(key)), 0);
   if (size > MAX_ANNOTATION_BYTES) annotations.report('refused', undefined, 'the annotations exceed 256 KiB in all');
 }
 
-export function checkLabelsAndAnnotations(metadata: Field): void {
+export function checkLabelsAndAnnotations(metadata: Section): void {
   metadata.ifSet('labels', checkLabels);
   metadata.ifSet('annotations', checkAnnotations);
 }
 
-export function checkMetadata(metadata: Field, name: Format): void {
+export function checkMetadata(metadata: Section, name: Format): void {
   if (metadata.text('name') || !metadata.text('generateName')) metadata.match('name', name);
   metadata.matchUnlessEmpty('namespace', DNS_LABEL);
   metadata.matchItems('finalizers', QUALIFIED_NAME);
@@ -29,7 +29,7 @@ export function checkMetadata(metadata: Field, name: Format): void {
 }
 
 /** One of `matchExpressions`, in a label selector or a node selector. */
-export function checkRequirement(requirement: Field, operators: Format, checksValues = true): void {
+export function checkRequirement(requirement: Section, operators: Format, checksValues = true): void {
   const operator = requirement.text('operator');
   const count = requirement.list('values').length;
   requirement.match('key', QUALIFIED_NAME);
@@ -44,7 +44,7 @@ export function checkRequirement(requirement: Field, operators: Format, checksVa
   } else if (count) requirement.refuse('values', `be empty ${reason}`);
 }
 
-export function checkSelector(selector: Field): void {
+export function checkSelector(selector: Section): void {
   selector.ifSet('matchLabels', checkLabels);
   selector.each('matchExpressions', (requirement) => checkRequirement(requirement, SELECTOR_OPERATOR));
 }

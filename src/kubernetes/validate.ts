@@ -1,7 +1,6 @@
 import type { ValueMap } from '../model/value.ts';
 import { causesOnly } from './causes.ts';
 import { decode } from './decode.ts';
-import { type Check, Field } from './field.ts';
 import { checkClaimSpec } from './kinds/claim.ts';
 import { checkConfigMap, checkSecret } from './kinds/data.ts';
 import { checkIngress } from './kinds/ingress.ts';
@@ -11,6 +10,7 @@ import { checkService } from './kinds/service.ts';
 import { checkCronJob, checkDeployment, checkJob, checkStatefulSet } from './kinds/workloads.ts';
 import { checkMetadata } from './metadata.ts';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format, subdomainOfAtMost } from './names.ts';
+import { type Check, Section } from './section.ts';
 import { typeNamed } from './types.ts';
 import type { Violation } from './violation.ts';
 
@@ -46,7 +46,7 @@ export const KINDS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
  */
 export function validateObject(object: ValueMap): Violation[] {
   const checked: Violation[] = [];
-  const root = new Field(object, checked);
+  const root = new Section(object, checked);
   const kind = KINDS.get(root.text('kind'));
   const decoded = decode(object, typeNamed(kind ? root.text('kind') : 'Other'));
   // The operators' client looks for a bare `v1` in every group.

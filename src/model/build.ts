@@ -77,3 +77,11 @@ export interface Build {
   readonly problems: readonly RaisedProblem[];
   readonly gaps: readonly BuildGap[];
 }
+
+export function filesLeadingTo({ route = [], file }: Build): string[] {
+  return [...route, file];
+}
+
+export function stopsBuild({ rule }: RaisedProblem): boolean {
+  return rule === 'yaml-syntax' || rule === 'duplicate-key';
+}

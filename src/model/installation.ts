@@ -1,4 +1,5 @@
 import type { Build, Manifest, Operator, OperatorInstall } from './build.ts';
+import { nodeAt } from './node.ts';
 import type { Ref } from './ref.ts';
 
 export interface Release {
@@ -42,4 +43,19 @@ export interface Installation {
   readonly secrets: ReadonlyMap<string, KnownSecret>;
   /** The files that the resource, its operator and its Secrets come from. */
   readonly inputs: ReadonlySet<string>;
+}
+
+/** The file in which a resource is declared. */
+export function declaringFile({ resource }: Installation): string {
+  return (nodeAt(resource.node, ['kind']) ?? resource.node).origin.source.file;
+}
+
+/** For example `AWX prod/awx`. */
+export function labelOf({ resource }: Installation): string {
+  return `${resource.kind} ${resource.namespace ? `${resource.namespace}/` : ''}${resource.name}`;
+}
+
+/** An AWX or EDA itself, and not a backup, a restore or a mesh ingress. */
+export function isApplication({ resource }: Installation): boolean {
+  return resource.kind === 'AWX' || resource.kind === 'EDA';
 }

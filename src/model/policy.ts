@@ -107,3 +107,5 @@ export interface Policy {
   /** What is wrong with the files in `inputs`. */
   readonly problems: readonly RaisedProblem[];
 }
+
+export const CONFIGURATION_FILE = '.github/awx-policy.yml';

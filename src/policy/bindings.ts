@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf } from '../catalogue/index.ts';
+import { podSpecPath } from '../kubernetes/pod/location.ts';
 import { lazy } from '../model/lazy.ts';
 import { memoized } from '../model/memo.ts';
 import type { Evaluation, Subject } from '../model/rule.ts';
@@ -7,7 +8,6 @@ import { formatPath, listAt, mapAt, type Path, type Value, type ValueMap, valueA
 import { redactedObject, redactedValue } from '../redact/values.ts';
 import { databaseOf } from '../rules/facts/database.ts';
 import { secretFor } from '../rules/facts/secrets.ts';
-import { podSpecPath } from '../rules/facts/workloads.ts';
 
 function containersOf(object: ValueMap): ValueMap[] {
   const pod = podSpecPath(object);

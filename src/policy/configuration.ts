@@ -1,10 +1,10 @@
 import { type Node, nodeAt, scalarNode, withNode } from '../model/node.ts';
 import type { Configuration } from '../model/policy.ts';
+import { CONFIGURATION_FILE } from '../model/policy.ts';
 import type { Problem } from '../model/problem.ts';
 import type { Ref } from '../model/ref.ts';
 import { listAt, mapAt, stringAt } from '../model/value.ts';
 import { code } from '../model/wording.ts';
-import { CONFIGURATION_FILE } from '../rules/facts/configured.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { spellingOf } from '../yaml/resolve.ts';
 import { wholeOf } from '../yaml/source.ts';

@@ -1,9 +1,9 @@
 import type { Pack, PolicyCase, PolicyDefinition } from '../model/policy.ts';
+import { CONFIGURATION_FILE } from '../model/policy.ts';
 import { inRange, operatorOfKind, RELEASES } from '../model/releases.ts';
 import type { Example } from '../model/rule.ts';
 import type { ValueMap } from '../model/value.ts';
 import { exampleFiles } from '../rules/example.ts';
-import { CONFIGURATION_FILE } from '../rules/facts/configured.ts';
 import { formatBlock, indented } from '../yaml/format.ts';
 
 /** Where a policy lives: in a pack, or in a file of the repository. */

@@ -3,8 +3,6 @@ import { code, counted } from '../model/wording.ts';
 import { codeBlock, inertMessage, inertText, patchBlock } from './markdown-text.ts';
 import { HIDDEN_PATCH, headline, reachPhrase, releasePhrase } from './phrases.ts';
 
-export { headline };
-
 export interface MarkdownOptions {
   readonly maxBytes: number;
   /** The address of a place in the reviewed revision. */

@@ -5,6 +5,7 @@ import { RELEASES } from '../model/releases.ts';
 import type { Subject } from '../model/rule.ts';
 import { formatPath, mapAt } from '../model/value.ts';
 import { isRendered } from '../operators/index.ts';
+import { isFromAdmission } from './certainty.ts';
 import { evaluate } from './evaluate.ts';
 import { type Judgement, judgeInstallation } from './judge.ts';
 
@@ -35,9 +36,9 @@ function onRelease(installation: Installation, version: string): Installation {
 const placeOf = ({ problem }: Judgement): string => formatPath(problem.at.path);
 
 /** A release that is newer than every known one may well have a field that none of them has. */
-function mayBeNewField({ problem }: Judgement, { installation, admission }: Subject): boolean {
-  const unknownField = problem.at.key === true && admission.problems.some((raised) => raised === problem);
-  return installation.release.certainty === 'nearest' && unknownField && !problem.fixes?.().length;
+function mayBeNewField({ problem }: Judgement, subject: Subject): boolean {
+  const unknownField = problem.at.key === true && isFromAdmission(problem, subject);
+  return subject.installation.release.certainty === 'nearest' && unknownField && !problem.fixes?.().length;
 }
 
 /** Where the release is a guess, an error stands only if the same place fails on every plausible release. */

@@ -1,4 +1,4 @@
-import { isPartial } from '../build/kustomize/unknown.ts';
+import { isPartial } from '../build/partial.ts';
 import type { Installation } from '../model/installation.ts';
 import { hasTemplateMarks, holdsPlaceholder, isPlaceholder } from '../model/placeholder.ts';
 import type { Problem } from '../model/problem.ts';
@@ -35,4 +35,9 @@ export function followsRefusal({ at, restsOn }: Problem, { installation, admissi
     root === installation.resource.node &&
     admission.refused.some((refused) => startsWith(path, refused) || (path.length > 1 && startsWith(refused, path)));
   return admission.refused.length > 0 && [at, ...(restsOn ?? [])].some(wasRefused);
+}
+
+/** Whether it is the API server that has this problem with the resource itself. */
+export function isFromAdmission(problem: Problem, { admission }: Evaluation): boolean {
+  return admission.problems.some((raised) => raised === problem);
 }

@@ -1,16 +1,19 @@
 import type { Build } from '../model/build.ts';
+import { filesLeadingTo, stopsBuild } from '../model/build.ts';
 import type { Installation } from '../model/installation.ts';
+import { declaringFile } from '../model/installation.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Gap, type RaisedProblem, SEVERITY_RANK } from '../model/problem.ts';
 import type { ReviewedInstallation } from '../model/review.ts';
 import type { Evaluation, Subject } from '../model/rule.ts';
 import { touches } from '../workspace/workspace.ts';
 import { allowForAssumedRelease } from './assumed-release.ts';
+import { isFromAdmission } from './certainty.ts';
 import { describeInstallation } from './describe.ts';
 import { evaluate } from './evaluate.ts';
 import { type Judgement, judgeInstallation, judgeRaised, judgeRemoval } from './judge.ts';
 import type { Pairing } from './pairing.ts';
-import { fileOf, filesLeadingTo, type Survey, stopsBuild } from './survey.ts';
+import type { Survey } from './survey.ts';
 
 export interface Comparison {
   readonly policy: Policy;
@@ -64,7 +67,7 @@ const failsToBuild = ({ gaps, problems }: Build): boolean =>
 
 /** Missing from the head, yet not deleted: the file that declares it no longer builds or is no longer understood. */
 function isOnlyHidden(earlier: Installation, { builds }: Survey): boolean {
-  const [file, route] = [fileOf(earlier), filesLeadingTo(earlier.build)];
+  const [file, route] = [declaringFile(earlier), filesLeadingTo(earlier.build)];
   return builds.some(
     (build) => (route.includes(build.file) && failsToBuild(build)) || build.gaps.some((gap) => gap.file === file),
   );
@@ -72,7 +75,7 @@ function isOnlyHidden(earlier: Installation, { builds }: Survey): boolean {
 
 function gapsOf(installation: Installation): Gap[] {
   const reason = "it belongs to the commercial platform's operator, whose schemas are not known";
-  return installation.operatorInstall?.commercial ? [{ file: fileOf(installation), reason }] : [];
+  return installation.operatorInstall?.commercial ? [{ file: declaringFile(installation), reason }] : [];
 }
 
 export interface InstallationOutcome extends Outcome {
@@ -100,7 +103,7 @@ export function compareInstallations(comparison: Comparison, options: Listeners)
     const then = before && base ? judged({ ...before, estate: base }, policy) : [];
     const now = after ? judged({ ...after, before, estate: head }, policy) : before ? judgeRemoval(before, policy) : [];
     const isRefused = now.some(
-      ({ severity, problem }) => severity === 'error' && after?.admission.problems.some((raised) => raised === problem),
+      ({ severity, problem }) => severity === 'error' && after && isFromAdmission(problem, after),
     );
     const description = describeInstallation(before, after, base && { ...options, isRefused });
     return description ? [{ ...outcomeOf(then, now, later ? gapsOf(later) : []), description }] : [];

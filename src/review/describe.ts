@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Installation } from '../model/installation.ts';
+import { declaringFile, labelOf } from '../model/installation.ts';
 import type { ReviewedInstallation } from '../model/review.ts';
 import type { Evaluation } from '../model/rule.ts';
-import { describeImpact } from '../policy/impact.ts';
 import { originOf } from '../yaml/resolve.ts';
 import { locationOf } from '../yaml/source.ts';
+import { describeImpact } from './impact.ts';
 import { diffObjects } from './object-diff.ts';
-import { fileOf, labelOf } from './survey.ts';
 
 function isSame(a: Installation, b: Installation): boolean {
   return a.release.version === b.release.version && isDeepStrictEqual(a.resource.node.value, b.resource.node.value);
@@ -27,7 +27,7 @@ export function describeInstallation(
     kind: resource.kind,
     name: resource.name,
     namespace: resource.namespace,
-    file: fileOf(installation),
+    file: declaringFile(installation),
     release: { ...release, at: release.at && locationOf(originOf(release.at)) },
     rendered: rendering !== undefined,
   };

@@ -1,4 +1,5 @@
 import { PatchSet } from '../edit/patches.ts';
+import { labelOf } from '../model/installation.ts';
 import type { Source } from '../model/node.ts';
 import type { Finding } from '../model/review.ts';
 import { redactedPath } from '../redact/credentials.ts';
@@ -8,7 +9,6 @@ import { fileSource } from '../yaml/source.ts';
 import type { Cause } from './causes.ts';
 import { fingerprintOf } from './identity.ts';
 import type { ProvedFix } from './proof.ts';
-import { labelOf } from './survey.ts';
 
 function canBeShown({ patches }: ProvedFix, workspace: Workspace): boolean {
   return patches.every((patch) => {
@@ -35,11 +35,11 @@ export interface Fixes {
   readonly workspace: Workspace;
 }
 
-/** The last step: causes become plain data that is safe to print. */
-export function findingsOf(causes: readonly Cause[], fixes?: Fixes): Finding[] {
+/** The last step: causes become plain data that is safe to print. Namesakes are numbered in the order given. */
+export function findingMaker(fixes?: Fixes): (cause: Cause) => Finding {
   const seen = new Map<string, number>();
   const occurrence = (key: string): number => seen.set(key, (seen.get(key) ?? 0) + 1).get(key) ?? 0;
-  return causes.map((cause) => {
+  return (cause) => {
     const { origin, location, lead, judgements } = cause;
     const { rule, severity, problem } = lead;
     const safe = (text: string): string => redactedMessage(text, origin, problem.at);
@@ -59,5 +59,5 @@ export function findingsOf(causes: readonly Cause[], fixes?: Fixes): Finding[] {
       ...(fixes && fix && suggestsNearCredential(fix, fixes.workspace) && { nearCredential: true }),
       ...(fix && { fix: { title: safe(fix.title), patches: shown ? fix.patches : [] }, edits: fix.patches }),
     };
-  });
+  };
 }

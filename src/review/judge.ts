@@ -1,5 +1,6 @@
 import type { Build } from '../model/build.ts';
 import type { Installation } from '../model/installation.ts';
+import { memoized } from '../model/memo.ts';
 import type { Policy } from '../model/policy.ts';
 import { lowerOf, type Problem, type RaisedProblem, type Severity } from '../model/problem.ts';
 import type { Evaluation, Rule, Subject } from '../model/rule.ts';
@@ -36,14 +37,21 @@ function judgeProblem(rule: Rule | undefined, problem: Problem, owner: Installat
   return [{ rule: rule.id, severity, problem, owner, key: problemKey(rule.id, problem, owner.resource.node) }];
 }
 
-function run(rule: Rule, check: () => readonly Problem[] | undefined): readonly Problem[] {
+/** A crash is thrown again under the rule's name. */
+function problemsOf<Input>(
+  rule: Rule,
+  check: ((input: Input) => readonly Problem[]) | undefined,
+  input: Input,
+): readonly Problem[] {
   try {
-    return check() ?? [];
+    return check?.(input) ?? [];
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
     throw new Error(`The rule ${rule.id} crashed`, { cause });
   }
 }
+
+const checkingRules = memoized((rules: Policy['rules']) => [...rules.values()].filter(({ check }) => check));
 
 export function judgeInstallation(subject: Subject, policy: Policy): Judgement[] {
   const { installation, admission, rendering } = subject;
@@ -56,15 +64,16 @@ export function judgeInstallation(subject: Subject, policy: Policy): Judgement[]
     if (!followsRefusal(problem, subject)) judgements.push(...judgeProblem(rule, problem, installation, policy));
   };
   for (const problem of rendering?.problems ?? []) add(ruleOf(problem.rule, policy), problem);
-  for (const rule of policy.rules.values()) {
-    if (rule.check) for (const problem of run(rule, () => rule.check?.(subject))) add(rule, problem);
-  }
+  checkingRules(policy.rules).forEach((rule) => {
+    const problems = problemsOf(rule, rule.check, subject);
+    if (problems.length) for (const problem of problems) add(rule, problem);
+  });
   return judgements;
 }
 
 export function judgeRemoval(before: Evaluation, policy: Policy): Judgement[] {
   return [...policy.rules.values()].flatMap((rule) =>
-    run(rule, () => rule.checkRemoved?.(before)).flatMap((problem) =>
+    problemsOf(rule, rule.checkRemoved, before).flatMap((problem) =>
       judgeProblem(rule, problem, before.installation, policy),
     ),
   );
@@ -75,14 +84,7 @@ export function judgeRaised(problems: readonly RaisedProblem[], policy: Policy, 
   return problems.flatMap((problem) => {
     const rule = ruleOf(problem.rule, policy);
     if (!rule) return [];
-    return [
-      {
-        rule: rule.id,
-        severity: severityOf(rule, problem, policy),
-        problem,
-        owner,
-        key: problemKey(rule.id, problem, undefined),
-      },
-    ];
+    const key = problemKey(rule.id, problem, undefined);
+    return [{ rule: rule.id, severity: severityOf(rule, problem, policy), problem, owner, key }];
   });
 }

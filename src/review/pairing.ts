@@ -1,14 +1,14 @@
 import type { Installation } from '../model/installation.ts';
-import { fileOf, labelOf } from './survey.ts';
+import { declaringFile, labelOf } from '../model/installation.ts';
 
 /** From the strongest sign that two installations are the same one to the weakest. */
 const IDENTITIES: readonly ((installation: Installation) => string)[] = [
   ({ id }) => id,
-  (installation) => `${labelOf(installation)} ${fileOf(installation)}`,
+  (installation) => `${labelOf(installation)} ${declaringFile(installation)}`,
   labelOf,
   ({ resource, build }) => `${resource.kind} ${resource.name} ${build.file}`,
   ({ resource, build }) => `${resource.kind} ${build.file}`,
-  (installation) => `${installation.resource.kind.toLowerCase()} ${fileOf(installation)}`,
+  (installation) => `${installation.resource.kind.toLowerCase()} ${declaringFile(installation)}`,
 ];
 
 function byUniqueKey(

@@ -1,10 +1,10 @@
+import { stopsBuild } from '../model/build.ts';
 import { nodeAt } from '../model/node.ts';
 import type { Value, ValueMap } from '../model/value.ts';
 import { redactedObject, redactedValue } from '../redact/values.ts';
 import { touches } from '../workspace/workspace.ts';
 import { evaluate } from './evaluate.ts';
 import { prepare, type Target } from './prepare.ts';
-import { stopsBuild } from './survey.ts';
 
 export interface RenderedInstallation {
   readonly kind: string;

@@ -1,12 +1,12 @@
 import type { Gap } from '../model/problem.ts';
-import type { Review } from '../model/review.ts';
+import type { Finding, Review } from '../model/review.ts';
 import { withoutUserInfo } from '../model/wording.ts';
 import { loadPolicy } from '../policy/load.ts';
 import { describeLoosening } from '../policy/loosening.ts';
 import { touches } from '../workspace/workspace.ts';
 import { type Cause, causesOf } from './causes.ts';
 import { type Comparison, compareBuilds, compareInstallations, type Listeners, type Outcome } from './comparison.ts';
-import { findingsOf } from './findings.ts';
+import { findingMaker } from './findings.ts';
 import { type Judgement, judgeRaised } from './judge.ts';
 import { prepare, type Target } from './prepare.ts';
 import { proveFixes } from './proof.ts';
@@ -37,6 +37,26 @@ function gapsOf(outcomes: readonly Outcome[]): Gap[] {
 
 const UNTRIED_NOTE = 'Fixes were worked out for errors only. `--fix` and `--base` work out the others too.';
 
+/** A cause that the head has, and what it means for the change. */
+interface Verdict {
+  readonly cause: Cause;
+  readonly standing: 'new' | 'existing' | 'waived';
+  /** Why it is waived. */
+  readonly reason?: string;
+}
+
+function verdictOn(cause: Cause, introduced: ReadonlySet<Judgement>, waivers: Waivers): Verdict {
+  const { lead, judgements } = cause;
+  const reason = lead.owner && waivers.reasonFor(cause);
+  if (reason !== undefined) return { cause, standing: 'waived', reason };
+  // An old error that now breaks one more installation is news. Old advice that now applies to one more is not.
+  const isNew =
+    lead.severity === 'error'
+      ? judgements.some((each) => introduced.has(each) && each.severity === 'error')
+      : judgements.every((each) => introduced.has(each));
+  return { cause, standing: isNew || waivers.hasLapsedFor(cause) ? 'new' : 'existing' };
+}
+
 /** The one pipeline behind the CLI and the App. */
 export function review(input: ReviewInput): Review {
   const comparison = prepare(input);
@@ -46,37 +66,29 @@ export function review(input: ReviewInput): Review {
 
   const introduced = new Set([...ofPolicy.judgements, ...outcomes.flatMap((outcome) => outcome.introduced)]);
   const judgements = [...introduced, ...outcomes.flatMap((outcome) => outcome.existing)];
-  const present = causesOf(judgements);
   const waivers = new Waivers(comparison.policy, input.now);
-  const reasons = present.map((cause) => (cause.lead.owner ? waivers.reasonFor(cause) : undefined));
-  // An old error that now breaks one more installation is news. Old advice that now applies to one more is not.
-  const isNew = (cause: Cause): boolean =>
-    waivers.hasLapsedFor(cause) ||
-    (cause.lead.severity === 'error'
-      ? cause.judgements.some((each) => introduced.has(each) && each.severity === 'error')
-      : cause.judgements.every((each) => introduced.has(each)));
-  const standing = present.map((cause, index) =>
-    reasons[index] !== undefined ? 'waived' : isNew(cause) ? 'new' : 'existing',
-  );
+  const verdicts = causesOf(judgements).map((cause) => verdictOn(cause, introduced, waivers));
 
-  const fixable = present.filter(({ lead }, index) => standing[index] === 'new' && lead.problem.fixes);
+  const fixable = verdicts.flatMap(({ cause, standing }) =>
+    standing === 'new' && cause.lead.problem.fixes ? [cause] : [],
+  );
   const tried = fixable.filter(({ lead }) => lead.severity === 'error' || !input.fixesForErrorsOnly);
   const proved = proveFixes(tried, new Trial(comparison, judgements));
-  const all = findingsOf(present, { proved, workspace: comparison.head.workspace });
-  const findings = all.filter((_, index) => standing[index] === 'new');
-  const remaining = new Set(all.map(({ fingerprint }) => fingerprint));
-  const installations = ofInstallations.map(({ description }) => description);
+
+  const findingOf = findingMaker({ proved, workspace: comparison.head.workspace });
+  const present = verdicts.map((verdict) => ({ ...verdict, finding: findingOf(verdict.cause) }));
+  const standingAs = (wanted: Verdict['standing']): Finding[] =>
+    present.filter(({ standing }) => standing === wanted).map(({ finding }) => finding);
+  const findings = standingAs('new');
+  const remaining = new Set(present.map(({ finding }) => finding.fingerprint));
+  const gone = causesOf(outcomes.flatMap((outcome) => outcome.fixed)).map(findingMaker());
   return {
     blocks: findings.some(({ severity }) => severity === 'error'),
     findings,
-    existing: all.filter((_, index) => standing[index] === 'existing'),
-    fixed: findingsOf(causesOf(outcomes.flatMap((outcome) => outcome.fixed))).filter(
-      ({ fingerprint }) => !remaining.has(fingerprint),
-    ),
-    waived: all.flatMap((finding, index) =>
-      reasons[index] === undefined ? [] : [{ ...finding, reason: reasons[index] }],
-    ),
-    installations,
+    existing: standingAs('existing'),
+    fixed: gone.filter(({ fingerprint }) => !remaining.has(fingerprint)),
+    waived: present.flatMap(({ finding, reason }) => (reason === undefined ? [] : [{ ...finding, reason }])),
+    installations: ofInstallations.map(({ description }) => description),
     notChecked: gapsOf(outcomes),
     notes: [...ofPolicy.notes, ...waivers.notes(), ...(tried.length < fixable.length ? [UNTRIED_NOTE] : [])],
   };

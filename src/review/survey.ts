@@ -1,34 +1,13 @@
 import { findBuilds } from '../build/index.ts';
 import { findInstallations } from '../install/index.ts';
-import type { Build } from '../model/build.ts';
-import type { Installation } from '../model/installation.ts';
-import { nodeAt } from '../model/node.ts';
+import { filesLeadingTo } from '../model/build.ts';
 import type { Policy } from '../model/policy.ts';
-import type { RaisedProblem } from '../model/problem.ts';
 import type { Estate } from '../model/rule.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** What one revision deploys, and the workspace that it was read from. */
 export interface Survey extends Estate {
   readonly workspace: Workspace;
-}
-
-/** The file in which a resource is declared. */
-export function fileOf({ resource }: Installation): string {
-  return (nodeAt(resource.node, ['kind']) ?? resource.node).origin.source.file;
-}
-
-/** For example `AWX prod/awx`. */
-export function labelOf({ resource }: Installation): string {
-  return `${resource.kind} ${resource.namespace ? `${resource.namespace}/` : ''}${resource.name}`;
-}
-
-export function filesLeadingTo({ route = [], file }: Build): string[] {
-  return [...route, file];
-}
-
-export function stopsBuild({ rule }: RaisedProblem): boolean {
-  return rule === 'yaml-syntax' || rule === 'duplicate-key';
 }
 
 /** The builds that held something of ours in `earlier` are built again, even if a mistake now hides it. */

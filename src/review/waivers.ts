@@ -1,7 +1,7 @@
+import { declaringFile } from '../model/installation.ts';
 import type { Policy, Waiver } from '../model/policy.ts';
 import { code } from '../model/wording.ts';
 import type { Cause } from './causes.ts';
-import { fileOf } from './survey.ts';
 
 /** The waivers of a policy on one day. */
 export class Waivers {
@@ -33,6 +33,7 @@ export class Waivers {
 function covers(waiver: Waiver, { lead, location, judgements }: Cause): boolean {
   if (waiver.rule !== lead.rule) return false;
   const coversOwner = ({ owner }: Cause['lead']): boolean =>
-    owner !== undefined && ('resource' in owner ? [fileOf(owner), owner.build.file] : [owner.file]).some(waiver.covers);
+    owner !== undefined &&
+    ('resource' in owner ? [declaringFile(owner), owner.build.file] : [owner.file]).some(waiver.covers);
   return waiver.covers(location.file) || judgements.every(coversOwner);
 }

@@ -1,30 +1,26 @@
+import type { Operator } from '../model/build.ts';
+import { NEW_SIDECAR, OLD_SIDECAR, operatorImage, PROJECTS } from '../model/projects.ts';
 import { newestNumbered, operatorOfKind } from '../model/releases.ts';
 import type { Example } from '../model/rule.ts';
 import { indented } from '../yaml/format.ts';
 
-const OPERATORS = {
-  awx: { repository: 'awx-operator', group: 'awx.ansible.com' },
-  eda: { repository: 'eda-server-operator', group: 'eda.ansible.com' },
-} as const;
-
-function resourceText(kind: string, operator: keyof typeof OPERATORS, spec: string): string {
+function resourceText(kind: string, operator: Operator, spec: string): string {
   const version = operator === 'eda' || kind === 'AWXMeshIngress' ? 'v1alpha1' : 'v1beta1';
   const body = spec.trim() ? `\n${indented(spec.trimEnd(), 2)}` : ' {}';
-  return `apiVersion: ${OPERATORS[operator].group}/${version}\nkind: ${kind}\nmetadata:\n  name: ${operator}\nspec:${body}\n`;
+  return `apiVersion: ${operator}.ansible.com/${version}\nkind: ${kind}\nmetadata:\n  name: ${operator}\nspec:${body}\n`;
 }
 
-function kustomizationText(operator: keyof typeof OPERATORS, release: string, manifests: readonly string[]): string {
-  const { repository } = OPERATORS[operator];
+function kustomizationText(operator: Operator, release: string, manifests: readonly string[]): string {
   return [
     `namespace: ${operator}`,
     'resources:',
-    `  - github.com/ansible/${repository}/config/default?ref=${release}`,
+    `  - github.com/ansible/${PROJECTS[operator]}/config/default?ref=${release}`,
     ...manifests.map((file) => `  - ${file}`),
     'images:',
-    `  - name: quay.io/ansible/${repository}`,
+    `  - name: ${operatorImage(operator)}`,
     `    newTag: ${release}`,
-    '  - name: gcr.io/kubebuilder/kube-rbac-proxy',
-    '    newName: quay.io/brancz/kube-rbac-proxy',
+    `  - name: ${OLD_SIDECAR}`,
+    `    newName: ${NEW_SIDECAR}`,
     '',
   ].join('\n');
 }

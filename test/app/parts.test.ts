@@ -2,7 +2,7 @@ import { setImmediate as tick } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { GitHub } from '../../scripts/stand-in/github.ts';
-import { Evaluator } from '../../src/app/evaluator.ts';
+import { Evaluator } from '../../src/app/evaluation/evaluator.ts';
 import { FairShare } from '../../src/app/fair-share.ts';
 import { describeError } from '../../src/app/log.ts';
 import { LocalQueue } from '../../src/app/queue/local.ts';

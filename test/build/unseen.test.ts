@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { isPartial } from '../../src/build/kustomize/unknown.ts';
+import { isPartial } from '../../src/build/partial.ts';
 import { reviewFiles } from '../support/repository.ts';
 import { asTexts, awx, documents, gapsOf, installationsOf, object, specOf } from './support.ts';
 

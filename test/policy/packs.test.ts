@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { RELEASES } from '../../src/model/releases.ts';
 import { definitionProblems } from '../../src/policy/own.ts';
 import { PACK_POLICIES } from '../../src/policy/packs.generated.ts';
-import { ruleReference } from '../../src/policy/reference.ts';
+import { ruleReference } from '../../src/report/rule-reference.ts';
 import { formatBlock } from '../../src/yaml/format.ts';
 import { parseYaml } from '../../src/yaml/parse.ts';
 import { exampleFiles, reviewFiles } from '../support/repository.ts';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'yaml';
+import { podSpecPath } from '../../../src/kubernetes/pod/location.ts';
 import { fieldType, type Type, typeNamed } from '../../../src/kubernetes/types.ts';
 import { formatPath, isList, isMap, type Path, type Value, type ValueMap, valueAt } from '../../../src/model/value.ts';
-import { podSpecPath } from '../../../src/rules/facts/workloads.ts';
 import { Random } from './random.ts';
 import { anyKey, anyValue, mistyped, plausibleValue } from './values.ts';
 

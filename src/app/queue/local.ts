@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { FairShare } from '../fair-share.ts';
-import { type Job, laneOf, merged } from '../job.ts';
+import { type Job, laneOf, merged } from './job.ts';
 import { type Handler, placesEach, type Queue, Stopping } from './queue.ts';
 
 /** The queue of a single process. What it holds when the process dies is found again by the sweep at start. */

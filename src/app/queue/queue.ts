@@ -1,4 +1,4 @@
-import type { Job } from '../job.ts';
+import type { Job } from './job.ts';
 
 /** Does a job. It deals with its own failures, and ends soon after `signal` aborts. */
 export type Handler = (job: Job, signal: AbortSignal) => Promise<void>;

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue as BullQueue, DelayedError, type Job as Ticket, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { InputError } from '../../model/tree.ts';
-import { type Job, laneOf, merged, SWEEP_APP } from '../job.ts';
 import { describeError, type Log } from '../log.ts';
+import { type Job, laneOf, merged, SWEEP_APP } from './job.ts';
 import { HandedOver, type Handler, placesEach, type Queue } from './queue.ts';
 
 export interface RedisOptions {

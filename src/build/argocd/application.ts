@@ -8,7 +8,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { type Delivery, inAnotherRepository, listingOf, type Target, targetOf } from '../delivery/context.ts';
 import { isElsewhere } from '../discovery/home.ts';
 import { mayHoldManifests } from '../discovery/scan.ts';
-import type { Reach } from '../discovery/survey.ts';
+import type { Reach } from '../discovery/scan-index.ts';
 import { renderArgoSource } from '../helm/index.ts';
 import { type Amendments, buildAmended, buildGenerated } from '../kustomize/amend.ts';
 import { kustomizationIn } from '../kustomize/kustomization.ts';

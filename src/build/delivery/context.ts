@@ -4,10 +4,10 @@ import type { Ref } from '../../model/ref.ts';
 import { below, fileOf, textIn } from '../../model/ref.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { MENTION } from '../discovery/scan.ts';
-import type { Reach } from '../discovery/survey.ts';
-import type { FindManifest } from '../helm/index.ts';
+import type { Reach } from '../discovery/scan-index.ts';
+import type { FindManifest } from '../flux/references.ts';
 import { isIgnored } from '../ignored.ts';
+import { MENTION } from '../mentions.ts';
 import { NOTHING, type Output, withoutFailures } from '../output.ts';
 import { fromRoot } from '../paths.ts';
 

@@ -3,7 +3,7 @@ import { groupBy } from '../../model/groups.ts';
 import { memoized } from '../../model/memo.ts';
 import { isList, isMap, type Value, valueAt } from '../../model/value.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Survey } from '../discovery/survey.ts';
+import type { ScanIndex } from '../discovery/scan-index.ts';
 import { finish, layerOf } from '../kustomize/index.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
 import { NearestIndex } from '../nearest.ts';
@@ -44,7 +44,7 @@ export class Lookup {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly survey: Survey,
+    private readonly scanned: ScanIndex,
   ) {}
 
   /** `route` holds the builds that lead to the object, outermost first. They are searched before the whole tree. */
@@ -68,7 +68,7 @@ export class Lookup {
       index = new NearestIndex();
       // Many files merely refer to the object, with its kind further in than a document's own.
       const declares = new RegExp(`Generator:|^(?: {0,2}| *\\{.*)["']?kind["']?: *["']?${reference.kind}\\b`, 'm');
-      for (const file of this.survey.defining(reference.name)) {
+      for (const file of this.scanned.defining(reference.name)) {
         const text = this.workspace.source(file)?.text ?? '';
         if (!declares.test(text) && /^["']?kind/m.test(text) && !/^kind: \w*List/m.test(text)) continue;
         for (const manifest of this.manifestsOf(file)) if (isReferredTo(manifest, reference)) index.add(file, manifest);

@@ -9,7 +9,7 @@ import { isComponent, isKustomizationFile } from '../kustomize/kustomization.ts'
 import { withVendoredOperators } from '../operator/detect.ts';
 import type { Output } from '../output.ts';
 import { buildLooseFile } from '../plain/index.ts';
-import type { Reach, Survey } from './survey.ts';
+import type { Reach, ScanIndex } from './scan-index.ts';
 
 function buildKustomization(workspace: Workspace, file: string): Output {
   const output = finish(layerOf(workspace, file));
@@ -54,23 +54,23 @@ class Forest {
 }
 
 /** Builds the files within reach that no other includes, and all that their delivery objects lead to. */
-export function growRoots(workspace: Workspace, survey: Survey, reach: Reach): BuildTree[] {
+export function growRoots(workspace: Workspace, scanned: ScanIndex, reach: Reach): BuildTree[] {
   const forest = new Forest();
-  const lookup = new Lookup(workspace, survey);
+  const lookup = new Lookup(workspace, scanned);
   const plant = (build: Build): void => forest.add(new Expansion(workspace, reach, lookup).fromRoot(build));
   const grow = (candidates: readonly string[]): void => {
     // Likely roots go first, so that a base is seldom finished only to be replaced.
-    const rank = (file: string): number => Number(survey.mayBeIncluded(file)) * 2 + Number(!isKustomizationFile(file));
+    const rank = (file: string): number => Number(scanned.mayBeIncluded(file)) * 2 + Number(!isKustomizationFile(file));
     const ranked = candidates.map((file) => ({ file, rank: rank(file) })).sort((a, b) => a.rank - b.rank);
     for (const { file } of ranked) {
       if (forest.claimed.has(file) || isChartFile(workspace, file)) continue;
       plant(buildRoot(workspace, file));
     }
   };
-  const sorted = [...reach.files].filter((file) => survey.scans.has(file)).sort();
-  const leads = (file: string): boolean => isKustomizationFile(file) || survey.scans.get(file)?.delivers === true;
+  const sorted = [...reach.files].filter((file) => scanned.scans.has(file)).sort();
+  const leads = (file: string): boolean => isKustomizationFile(file) || scanned.scans.get(file)?.delivers === true;
   grow(sorted.filter(leads));
-  const forHelm = new Set([...sorted, ...survey.where((scan) => scan.mentions)]);
+  const forHelm = new Set([...sorted, ...scanned.where((scan) => scan.mentions)]);
   for (const build of findHelmBuilds(workspace, [...forHelm], forest.claimed)) {
     if (!forest.includes(build.file)) plant(withVendoredOperators(build));
   }

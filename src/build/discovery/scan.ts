@@ -1,5 +1,6 @@
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
+import { MENTION, RESOURCE_TEXT } from '../mentions.ts';
 import { directoryOf, fromRoot, within } from '../paths.ts';
 import { type NamedSource, sourcesIn } from './home.ts';
 
@@ -19,9 +20,6 @@ export interface Scan {
   readonly defines: readonly string[];
   readonly sources: readonly NamedSource[];
 }
-
-export const RESOURCE_TEXT = /\bkind["']?\s*[:=]\s*["']?(?:AWX|EDA)(?:Backup|Restore|MeshIngress)?\b/;
-export const MENTION = /awx|(?:\b|_)eda(?:\b|_)/i;
 
 const OURS = new RegExp(
   `${RESOURCE_TEXT.source}|(?:awx|eda)\\.ansible\\.com|(?:awx|eda|eda-server)-operator|\\bAWX"?:`,

@@ -4,8 +4,7 @@ import { below, nodeOf, specOf, textIn } from '../../model/ref.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Delivery, inAnotherRepository, listingOf, targetOf } from '../delivery/context.ts';
 import { isElsewhere } from '../discovery/home.ts';
-import type { Reach } from '../discovery/survey.ts';
-import type { FindManifest } from '../helm/index.ts';
+import type { Reach } from '../discovery/scan-index.ts';
 import { isIgnored } from '../ignored.ts';
 import { type Amendments, buildAmended, buildGenerated } from '../kustomize/amend.ts';
 import { kustomizationIn } from '../kustomize/kustomization.ts';
@@ -13,6 +12,8 @@ import { OUTSIDE_RULE } from '../kustomize/layer.ts';
 import { operatorRepository } from '../operator/remote.ts';
 import { NOTHING, type Output } from '../output.ts';
 import { directoriesAbove, relativeTo } from '../paths.ts';
+import type { FindManifest } from './references.ts';
+import { referencedSpec } from './references.ts';
 import { substituteVariables } from './substitution.ts';
 
 /** The fields that Flux passes to kustomize under the same names. */
@@ -37,17 +38,6 @@ function resourcesBelow(workspace: Workspace, directory: string, files: readonly
   return [...resources];
 }
 
-/** The `spec` of the GitRepository that it reads from. */
-function gitSourceOf(kustomization: Manifest, spec: Ref, find: FindManifest): Ref | undefined {
-  const reference = below(spec, 'sourceRef');
-  const repository = find(
-    'GitRepository',
-    textIn(reference, 'name') ?? '',
-    textIn(reference, 'namespace') ?? kustomization.namespace,
-  );
-  return repository && specOf(repository);
-}
-
 function fromOperatorRepository(source: Ref, spec: Ref): Output | undefined {
   const revision = ['commit', 'name', 'semver', 'tag', 'branch']
     .map((key) => below(source, 'ref', key))
@@ -70,7 +60,9 @@ export function fluxKustomization(workspace: Workspace, reach: Reach, kustomizat
   };
 
   const build = (find: FindManifest): Output => {
-    const source = gitSourceOf(kustomization, spec, find);
+    const reference = below(spec, 'sourceRef');
+    const isGit = textIn(reference, 'kind') === 'GitRepository';
+    const source = isGit ? referencedSpec(reference, kustomization.namespace, find) : undefined;
     const given = source && fromOperatorRepository(source, spec);
     if (given)
       return buildGenerated(workspace, { directory: '.', origin, given }, { ...amendments, components: undefined });

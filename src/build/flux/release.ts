@@ -11,12 +11,11 @@ import { kustomizeFields } from './kustomization.ts';
 export function fluxRelease(workspace: Workspace, release: Manifest): Delivery {
   const { origin } = release.node;
   return {
-    render: (find) => {
-      return itemsIn(rootOf(release.node), 'spec', 'postRenderers').reduce(
+    render: (find) =>
+      itemsIn(rootOf(release.node), 'spec', 'postRenderers').reduce(
         (given, renderer) =>
           buildGenerated(workspace, { directory: '.', origin, given }, kustomizeFields(below(renderer, 'kustomize'))),
         traced(workspace, () => renderFluxRelease(workspace, release, find)),
-      );
-    },
+      ),
   };
 }

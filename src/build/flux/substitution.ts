@@ -6,12 +6,12 @@ import { stringAt } from '../../model/value.ts';
 import { resolvePlain } from '../../yaml/dialect.ts';
 import { parseYaml } from '../../yaml/parse.ts';
 import { embeddedSource } from '../../yaml/source.ts';
-import type { FindManifest } from '../helm/index.ts';
 import { isWrittenPlain } from '../kustomize/styles.ts';
 import { rewritten } from '../manifests.ts';
 import { mapScalars } from '../nodes.ts';
 import { withDeployment } from '../operator/detect.ts';
 import type { Output } from '../output.ts';
+import type { FindManifest } from './references.ts';
 
 interface Variables {
   /** A variable that is set but cannot be read maps to undefined. */

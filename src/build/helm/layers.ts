@@ -1,20 +1,22 @@
 import type { MapNode, Node, Origin, Source } from '../../model/node.ts';
 import { isPlaceholder, UNKNOWN } from '../../model/placeholder.ts';
 import type { Ref } from '../../model/ref.ts';
-import { fileOf, rootOf } from '../../model/ref.ts';
+import { below, fileOf, nodeOf, rootOf, textIn } from '../../model/ref.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Dialect } from '../../yaml/dialect.ts';
 import { type ParsedYaml, parseEmbedded } from '../../yaml/parse.ts';
+import { originOf } from '../../yaml/resolve.ts';
 import { isIgnored } from '../ignored.ts';
-import { withPartialResources } from '../kustomize/unknown.ts';
+import { OUR_API } from '../mentions.ts';
 import { combine, NOTHING, notChecked, type Output } from '../output.ts';
+import { withPartialResources } from '../partial.ts';
 import { within } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';
-import { type HelmRelease, type LocalChart, OUR_API, type RemoteChart } from './release.ts';
+import type { HelmRelease, LocalChart, RemoteChart } from './release.ts';
 import { renderRelease } from './render.ts';
 import { outlineTemplate } from './template-text.ts';
-import { mergeValues, setValue } from './values.ts';
+import { mergeValues, settingNode, setValue } from './values.ts';
 
 /** Gathers one release's values, lowest precedence first, and notes those that cannot be read. */
 export class ValueLayers {
@@ -78,6 +80,17 @@ export class ValueLayers {
 
   set(name: string, node: Node, key: Origin): void {
     this.values = setValue(this.values, name, node, key);
+  }
+
+  /** An item with the `name` and the `value` of a `--set`. */
+  setItem(item: Ref, whenAbsent: string, asString: boolean): void {
+    const key = originOf(below(item, 'name'));
+    const value = nodeOf(item, 'value');
+    this.set(
+      textIn(item, 'name') ?? '',
+      settingNode(String(value?.value ?? whenAbsent), value?.origin ?? key, asString),
+      key,
+    );
   }
 
   /** Empty for a chart that has nothing to do with AWX or EDA, whatever is wrong with its values. */

@@ -4,9 +4,10 @@ import { UNKNOWN } from '../../model/placeholder.ts';
 import { valueAt } from '../../model/value.ts';
 import { embeddedSource } from '../../yaml/source.ts';
 import { isObject, objectsIn } from '../manifests.ts';
+import { OUR_API } from '../mentions.ts';
 import { withField } from '../nodes.ts';
 import { NOTHING, notChecked, type Output } from '../output.ts';
-import { type HelmRelease, OUR_API } from './release.ts';
+import type { HelmRelease } from './release.ts';
 import { type Expand, expandActions, mapText, outlineTemplate } from './template-text.ts';
 import { printed } from './values.ts';
 

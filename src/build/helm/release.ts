@@ -3,8 +3,10 @@ import type { MapNode, Node } from '../../model/node.ts';
 import type { Ref } from '../../model/ref.ts';
 import { below, nodeOf, textIn, valueIn } from '../../model/ref.ts';
 import type { Path } from '../../model/value.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import type { Dialect } from '../../yaml/dialect.ts';
 import { spellingOf } from '../../yaml/resolve.ts';
+import { joinPath } from '../paths.ts';
 
 /** A chart that the deployment tool downloads. It is never fetched here. */
 export interface RemoteChart {
@@ -15,6 +17,10 @@ export interface RemoteChart {
 
 export interface LocalChart {
   readonly directory: string;
+}
+
+export function isChart(workspace: Workspace, directory: string): boolean {
+  return workspace.has(joinPath(directory, 'Chart.yaml'));
 }
 
 /** One use of a chart, whichever tool asks for it. */
@@ -34,9 +40,6 @@ export interface HelmRelease {
   /** How the chart's output is read. Default: `kubectl`. */
   readonly dialect?: Dialect;
 }
-
-/** The API groups of the operators' resources. */
-export const OUR_API = /\b(?:awx|eda)\.ansible\.com\/v\d/;
 
 /** A number is taken as it is spelled, so that `2.10` stays `2.10`. */
 export function pinIn(ref: Ref, ...steps: Path): Pin | undefined {

@@ -4,12 +4,13 @@ import { fileOf } from '../../model/ref.ts';
 import { stringAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { holdsResource } from '../embedded.ts';
+import { MENTION, OUR_API } from '../mentions.ts';
 import { withField } from '../nodes.ts';
 import { combine, NOTHING, notChecked, type Output } from '../output.ts';
 import { listedObjects } from './listed-objects.ts';
 import { renderOfficialChart } from './official/render.ts';
 import { OFFICIAL_CHART } from './official/versions.ts';
-import { type HelmRelease, OUR_API, type RemoteChart } from './release.ts';
+import type { HelmRelease, RemoteChart } from './release.ts';
 
 const OUR_NAME = /(?:^|-)(?:awx|eda-server)(?:-|$)/;
 
@@ -47,8 +48,7 @@ export function renderRemoteChart(chart: RemoteChart, release: HelmRelease, read
   if (chart.name === OFFICIAL_CHART) return renderOfficialChart(chart, release, readElsewhere);
   if (chart.name === 'argocd-apps' && release.values) return applicationsIn(release.values);
   const objects = release.values ? spelledObjects(release.values) : [];
-  const supportsUs =
-    /\braw\b/.test(chart.name) && /\bawx|\beda\b/i.test(JSON.stringify(objects.map((each) => each.value)));
+  const supportsUs = /\braw\b/.test(chart.name) && MENTION.test(JSON.stringify(objects.map((each) => each.value)));
   if (supportsUs || objects.some(isOurs))
     return combine(objects.map((each) => listedObjects(each, release, release.values)));
   if (!OUR_NAME.test(chart.name) && !holdsResource(release.values?.value)) return undefined;

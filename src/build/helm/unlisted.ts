@@ -4,10 +4,11 @@ import { below, rootOf, textIn } from '../../model/ref.ts';
 import { isMap, mapAt } from '../../model/value.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { NOTHING, type Output } from '../output.ts';
-import { baseName, childOf, directoriesAbove, directoryOf, relativeTo } from '../paths.ts';
+import { baseName, directoriesAbove, directoryOf, joinPath, relativeTo } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';
 import { ValueLayers } from './layers.ts';
 import { OFFICIAL_CHART } from './official/versions.ts';
+import { isChart } from './release.ts';
 import { installCommandFor } from './tools/command-line.ts';
 import { isFleetFile, renderFleetBundle } from './tools/fleet.ts';
 import { isHelmfile, renderHelmfile } from './tools/helmfile.ts';
@@ -22,7 +23,7 @@ export function isChartFile(workspace: Workspace, path: string): boolean {
     const inner = relativeTo(directory, path);
     const belongs =
       /^(?:Chart\.|requirements\.|values\.|(?:templates|crds|charts)\/)/.test(inner) || MORE_VALUES.test(inner);
-    return belongs && workspace.has(childOf(directory, 'Chart.yaml'));
+    return belongs && isChart(workspace, directory);
   });
 }
 
@@ -57,7 +58,7 @@ function renderBareValues(workspace: Workspace, file: string): Output {
   if (!parsed || !document || !isValues || nodeAt(document, ['kind'])) return NOTHING;
   const layers = commandLineLayers(workspace);
   // An environment's file that cannot stand alone is laid over the common one.
-  const common = childOf(directoryOf(file), 'values.yaml');
+  const common = joinPath(directoryOf(file), 'values.yaml');
   const isOverlay = section.enabled === undefined && MORE_VALUES.test(baseName(file));
   const underneath = isOverlay ? workspace.yaml(common, 'kubectl') : undefined;
   if (underneath) layers.addParsed(underneath);

@@ -1,5 +1,4 @@
 import { manifestOf } from '../../model/build.ts';
-import { digestOf } from '../../model/digest.ts';
 import {
   type Entry,
   generatedNode,
@@ -11,17 +10,16 @@ import {
   scalarNode,
 } from '../../model/node.ts';
 import type { Ref } from '../../model/ref.ts';
-import { fileOf, itemsIn, nodeOf, originIn, textIn, valueIn } from '../../model/ref.ts';
-import { isMap, type Value, valueAt } from '../../model/value.ts';
+import { below, fileOf, itemsIn, nodeOf, originIn, textIn, valueIn } from '../../model/ref.ts';
 import { code } from '../../model/wording.ts';
 import { embeddedSource, wholeOf } from '../../yaml/source.ts';
 import { rewritten } from '../manifests.ts';
 import { withEntries, withField } from '../nodes.ts';
+import { markedPartial, NOT_COMMITTED } from '../partial.ts';
 import { baseName } from '../paths.ts';
-import { type Layer, type Resource, remembering, shapedBy } from './layer.ts';
+import { type Layer, type Resource, shapedBy } from './layer.ts';
 import { mayBeUnseen } from './patches.ts';
 import { isNamedBy } from './select.ts';
-import { markedPartial, NOT_COMMITTED } from './unknown.ts';
 
 type Kind = 'ConfigMap' | 'Secret';
 
@@ -52,7 +50,7 @@ function pairsOf(layer: Layer, directory: string, entry: Ref, kind: Kind): { pai
   };
   const pairs: Pair[] = [];
   let partial = false;
-  const legacyEnv = textIn(entry, 'env') ? [{ ...entry, path: [...entry.path, 'env'] }] : [];
+  const legacyEnv = textIn(entry, 'env') ? [below(entry, 'env')] : [];
   for (const at of [...itemsIn(entry, 'envs'), ...legacyEnv]) {
     const source = read(at);
     partial ||= !source;
@@ -117,8 +115,8 @@ function generate(layer: Layer, directory: string, entry: Ref, kind: Kind, commo
 function succeeding(old: Resource, generated: Resource, keepsData: boolean): Resource {
   let { node } = generated;
   for (const path of [['metadata', 'labels'], ['metadata', 'annotations'], ...(keepsData ? [['data']] : [])]) {
-    const [below, above] = [nodeAt(old.node, path), nodeAt(node, path)];
-    if (below) node = withField(node, path, above?.type === 'map' ? withEntries(below, above) : below);
+    const [lower, upper] = [nodeAt(old.node, path), nodeAt(node, path)];
+    if (lower) node = withField(node, path, upper?.type === 'map' ? withEntries(lower, upper) : lower);
   }
   for (const field of ['name', 'namespace'])
     node = withField(node, ['metadata', field], nodeAt(old.node, ['metadata', field]));
@@ -139,38 +137,4 @@ export function runGenerator(layer: Layer, directory: string, entry: Ref, kind: 
   else if (old) layer.fail(entry, `${label} exists already, so its generator needs \`behavior: merge\` or \`replace\``);
   else if (!amends) layer.resources.push(generated);
   else if (!mayBeUnseen(layer, kind)) layer.fail(entry, `the build has no ${label} for a generator to ${behavior}`);
-}
-
-/** As Go writes JSON: keys in order, and characters that matter in HTML escaped. */
-function goJson(value: Value | undefined): string {
-  if (isMap(value)) {
-    const keys = Object.keys(value)
-      .filter((key) => value[key] !== undefined)
-      .sort();
-    return `{${keys.map((key) => `${goJson(key)}:${goJson(value[key])}`).join(',')}}`;
-  }
-  return JSON.stringify(value).replace(
-    /[<>&\u2028\u2029]/g,
-    (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
-
-/** Kustomize avoids vowels and the digits that look like them, so that a hash spells no word. */
-const HASH_LETTERS: Readonly<Record<string, string>> = { 0: 'g', 1: 'h', 3: 'k', a: 'm', e: 't' };
-
-export function withNameHash(resource: Resource): Resource {
-  const name = nodeAt(resource.node, ['metadata', 'name']);
-  if (!resource.needsHash || !name) return resource;
-  const field = (key: string): Value | undefined => valueAt(resource.node.value, [key]);
-  const rest =
-    resource.kind === 'Secret'
-      ? { type: field('type') ?? '', stringData: field('stringData') }
-      : { binaryData: field('binaryData') };
-  const content = goJson({ kind: resource.kind, name: '', data: field('data') ?? '', ...rest });
-  const digest = digestOf('sha256', content).slice(0, 10);
-  const hashed = scalarNode(
-    `${resource.name}-${digest.replace(/[013ae]/g, (each) => HASH_LETTERS[each] ?? each)}`,
-    name.origin,
-  );
-  return rewritten(remembering(resource), withField(resource.node, ['metadata', 'name'], hashed));
 }

@@ -4,8 +4,8 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { withDeployment } from '../operator/detect.ts';
 import type { Output } from '../output.ts';
 import { buildBase } from './gather.ts';
-import { withNameHash } from './generators.ts';
 import { Layer, type Resource } from './layer.ts';
+import { withNameHash } from './name-hash.ts';
 import { expandVariables, followRenames } from './references.ts';
 
 function isLocalConfig({ node }: Resource): boolean {

@@ -5,7 +5,7 @@ import { didYouMean } from '../../model/spelling.ts';
 import { isList, isMap, stringAt, type Value } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { baseName, childOf } from '../paths.ts';
+import { baseName, joinPath } from '../paths.ts';
 import type { Layer } from './layer.ts';
 
 const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
@@ -15,7 +15,7 @@ export function isKustomizationFile(path: string): boolean {
 }
 
 export function kustomizationIn(workspace: Workspace, directory: string): string | undefined {
-  return FILE_NAMES.map((name) => childOf(directory, name)).find((path) => workspace.has(path));
+  return FILE_NAMES.map((name) => joinPath(directory, name)).find((path) => workspace.has(path));
 }
 
 /** Undefined if the file cannot be read. */
@@ -69,12 +69,8 @@ export function checkFields(layer: Layer, root: Ref): void {
   if (!/^(?:Kustomization|Component|)$/.test(stringAt(node.value, ['kind']) ?? '')) {
     layer.fail(below(root, 'kind'), 'the `kind` of a kustomization must be `Kustomization` or `Component`');
   }
-  for (const [
-    field,
-    {
-      node: { value },
-    },
-  ] of node.entries) {
+  for (const [field, entry] of node.entries) {
+    const { value } = entry.node;
     const at = below(root, field);
     const shape = FIELDS.get(field);
     if (!shape) checkKey(layer, at, field, [...FIELDS.keys()]);

@@ -9,13 +9,13 @@ import { parseEmbedded } from '../../yaml/parse.ts';
 import { isBuiltIn, operatorFor } from '../kinds.ts';
 import { objectsIn, rewritten } from '../manifests.ts';
 import { withField } from '../nodes.ts';
+import { markedPartial, withUnknownValues } from '../partial.ts';
 import { syntaxFaults } from '../syntax.ts';
 import { applyOperation } from './json-patch.ts';
 import { type Layer, type Resource, remembering, shapedBy } from './layer.ts';
 import { mergeNodes } from './merge.ts';
 import { isNamedBy, selector } from './select.ts';
 import { asJson, overwrite, rewrittenFromJson } from './styles.ts';
-import { markedPartial, withUnknownValues } from './unknown.ts';
 
 type PatchField = 'patches' | 'patchesJson6902' | 'patchesStrategicMerge';
 

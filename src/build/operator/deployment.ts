@@ -1,11 +1,12 @@
+import { CONTAINERS } from '../../kubernetes/pod/location.ts';
 import type { Manifest, Operator } from '../../model/build.ts';
+import { memoized } from '../../model/memo.ts';
 import { generatedNode, type MapNode, type Origin } from '../../model/node.ts';
+import { OLD_SIDECAR, operatorImage, PROJECTS } from '../../model/projects.ts';
 import type { Ref } from '../../model/ref.ts';
-import { itemsIn, rootOf, textIn } from '../../model/ref.ts';
 import { compareReleases } from '../../model/releases.ts';
-import type { ValueMap } from '../../model/value.ts';
-
-export const PROJECTS: Readonly<Record<Operator, string>> = { awx: 'awx-operator', eda: 'eda-server-operator' };
+import type { Value, ValueMap } from '../../model/value.ts';
+import { listAt, stringAt } from '../../model/value.ts';
 
 /** From which release the sidecar has which tag, if there is a sidecar. */
 const PROXY_TAGS: Readonly<Record<Operator, readonly (readonly [string, string | undefined])[]>> = {
@@ -49,7 +50,7 @@ export function operatorDeployment(
   origin: Origin,
 ): MapNode {
   const project = PROJECTS[operator];
-  const image = `quay.io/ansible/${project}:${defaultTag(operator, release)}`;
+  const image = `${operatorImage(operator)}:${defaultTag(operator, release)}`;
   const labels = { 'control-plane': 'controller-manager' };
   const manager = {
     name: release === '0.14.0' ? 'manager' : `${operator}-manager`,
@@ -57,7 +58,7 @@ export function operatorDeployment(
     env: [{ name: 'WATCH_NAMESPACE', valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } }],
   };
   const proxyTag = PROXY_TAGS[operator].findLast(([since]) => compareReleases(release, since) >= 0)?.[1];
-  const proxy = proxyTag ? [{ name: 'kube-rbac-proxy', image: `gcr.io/kubebuilder/kube-rbac-proxy:${proxyTag}` }] : [];
+  const proxy = proxyTag ? [{ name: 'kube-rbac-proxy', image: `${OLD_SIDECAR}:${proxyTag}` }] : [];
   const namespace = operator === 'awx' || release === 'main' ? operator : `${project}-system`;
   const value = {
     default: deployment(`${project}-controller-manager`, namespace, labels, [...proxy, manager]),
@@ -71,14 +72,21 @@ export function operatorDeployment(
 
 const OPERATOR_IMAGE = /(?:^|[/_-])(?:(awx)|eda-server)-operator(?:[:@]|$)/;
 
-/** The container of a Deployment that runs one of the operators, known by its image or else by its name. */
-export function managerOf(manifest: Manifest): { operator: Operator; container: Ref } | undefined {
-  if (manifest.kind !== 'Deployment') return undefined;
-  for (const container of itemsIn(rootOf(manifest.node), 'spec', 'template', 'spec', 'containers')) {
+/** Overlays mostly share one list of containers. */
+const managerIn = memoized((containers: readonly Value[]): { operator: Operator; index: number } | null => {
+  for (const [index, container] of containers.entries()) {
     const match =
-      OPERATOR_IMAGE.exec(textIn(container, 'image') ?? '') ??
-      /^(?:(awx)|eda)-manager$/.exec(textIn(container, 'name') ?? '');
-    if (match) return { operator: match[1] ? 'awx' : 'eda', container };
+      OPERATOR_IMAGE.exec(stringAt(container, ['image']) ?? '') ??
+      /^(?:(awx)|eda)-manager$/.exec(stringAt(container, ['name']) ?? '');
+    if (match) return { operator: match[1] ? 'awx' : 'eda', index };
   }
-  return undefined;
+  return null;
+});
+
+/** The container of a Deployment that runs one of the operators, known by its image or else by its name. */
+export function managerOf({ kind, node }: Manifest): { operator: Operator; container: Ref } | undefined {
+  const manager = kind === 'Deployment' && managerIn(listAt(node.value, CONTAINERS));
+  return manager
+    ? { operator: manager.operator, container: { root: node, path: [...CONTAINERS, manager.index] } }
+    : undefined;
 }

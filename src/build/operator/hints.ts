@@ -1,9 +1,9 @@
 import type { Build, Operator } from '../../model/build.ts';
 import type { Source } from '../../model/node.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { MENTION } from '../discovery/scan.ts';
-import type { Survey } from '../discovery/survey.ts';
+import type { ScanIndex } from '../discovery/scan-index.ts';
 import { operatorFor } from '../kinds.ts';
+import { MENTION } from '../mentions.ts';
 import { NOTHING } from '../output.ts';
 import { directoriesAbove, directoryOf, relativeTo } from '../paths.ts';
 import { pinInScript } from './script-pins.ts';
@@ -45,7 +45,7 @@ function unpinnedHomes(builds: readonly Build[], pinning: readonly Build[], oper
  * Where no build pins an operator, a script, a Makefile or a role's variables often do. They are never run, so what
  * they say only improves the assumption.
  */
-export function hintedBuilds(workspace: Workspace, survey: Survey, builds: readonly Build[]): Build[] {
+export function hintedBuilds(workspace: Workspace, scanned: ScanIndex, builds: readonly Build[]): Build[] {
   return (['awx', 'eda'] as const).flatMap((operator) => {
     const pinning = builds.filter(({ operators }) =>
       operators.some((each) => each.operator === operator && isPinned(each)),
@@ -54,10 +54,10 @@ export function hintedBuilds(workspace: Workspace, survey: Survey, builds: reado
     if (!near.size) return [];
     const isNear = (path: string): boolean =>
       MENTION.test(path) || near.has(directoryOf(path)) || near.has(directoryOf(directoryOf(path)));
-    const scripts = survey.unscanned.filter((path) => SCRIPT_NAME.test(path) && isNear(path));
+    const scripts = scanned.unscanned.filter((path) => SCRIPT_NAME.test(path) && isNear(path));
     workspace.preload(scripts);
     const built = new Set(pinning.flatMap(({ inputs }) => [...inputs]));
-    return [...scripts, ...survey.where((scan) => scan.mentions).filter((file) => !built.has(file))].flatMap(
+    return [...scripts, ...scanned.where((scan) => scan.mentions).filter((file) => !built.has(file))].flatMap(
       (file): Build[] => {
         const id = `hint:${operator}:${file}`;
         const { value: pin, inputs } = workspace.remember(id, () => {

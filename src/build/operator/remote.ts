@@ -24,7 +24,8 @@ export function operatorLocation(url: string): OperatorLocation | undefined {
   const operator = awx ? 'awx' : 'eda';
   const file = /^(?:(?:-\/)?(raw|blob|tree|releases\/download)\/)?(?:refs\/(?:tags|heads)\/)?([^/]+)\/(.+)$/.exec(rest);
   if (file && (file[1] || host.includes('raw.'))) return { operator, path: file[3] ?? '', ref: file[2] };
-  if (rest.startsWith('releases/latest/download/')) return { operator, path: rest.slice(25), ref: 'latest' };
+  const asset = /^releases\/latest\/download\/(.*)/s.exec(rest)?.[1];
+  if (asset !== undefined) return { operator, path: asset, ref: 'latest' };
   return { operator, path: rest.replace(/\/+$/, ''), ref: /(?:^|&)(?:ref|version)=([^&]+)/.exec(query)?.[1] };
 }
 

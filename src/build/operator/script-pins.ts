@@ -1,8 +1,8 @@
 import type { Operator, Pin } from '../../model/build.ts';
 import { type Source, scalarNode } from '../../model/node.ts';
+import { PROJECTS } from '../../model/projects.ts';
 import { rootOf } from '../../model/ref.ts';
 import { lineStart } from '../../yaml/lines.ts';
-import { PROJECTS } from './deployment.ts';
 
 const ASSIGNED = /["']?[ \t]*(?:[:?]?=|:|\{[^{}]{0,300}?default *=)[ \t]*["']?/.source;
 const NUMBER = /(?:\$\{\w+:?[-=])?v?(?<number>\d+\.\d+\.\d+)/.source;

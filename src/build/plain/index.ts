@@ -1,11 +1,11 @@
 import { manifestOf } from '../../model/build.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { isForeignBulk, mayHoldManifests, RESOURCE_TEXT } from '../discovery/scan.ts';
-import { VALUES_TEXT } from '../embedded.ts';
+import { isForeignBulk, mayHoldManifests } from '../discovery/scan.ts';
 import { operatorFor } from '../kinds.ts';
-import { withPartialResources } from '../kustomize/unknown.ts';
 import { isObject, objectsIn } from '../manifests.ts';
+import { RESOURCE_TEXT, VALUES_TEXT } from '../mentions.ts';
 import { NOTHING, notChecked, type Output } from '../output.ts';
+import { withPartialResources } from '../partial.ts';
 import { baseName } from '../paths.ts';
 import { syntaxFaults } from '../syntax.ts';
 

@@ -37,13 +37,8 @@ export const check: Command = {
     const project = openProject(args.operand, args.text('base'));
     const outcome = withProgress((onProgress): Fixed => {
       const input = { ...project, now: new Date(), onProgress };
-      return args.isSet('fix')
-        ? fixAll(input)
-        : {
-            review: review({ ...input, fixesForErrorsOnly: !project.base }),
-            texts: new Map(),
-            applied: [],
-          };
+      if (args.isSet('fix')) return fixAll(input);
+      return { review: review({ ...input, fixesForErrorsOnly: !project.base }), texts: new Map(), applied: [] };
     });
     replaceFiles(project.root, project.head, outcome.texts);
     const report = FORMATS[args.text('format') ?? '']?.(

@@ -1,7 +1,7 @@
 import type { Rule } from '../../model/rule.ts';
 import { builtInRules } from '../../policy/built-in.ts';
-import { explainRule } from '../../policy/explain.ts';
 import { loadPolicy } from '../../policy/load.ts';
+import { explainRule } from '../../report/rule-page.ts';
 import { checkoutOf } from '../../tree/checkout.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import { type Command, unknownName } from '../arguments.ts';

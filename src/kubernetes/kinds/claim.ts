@@ -1,12 +1,12 @@
-import type { Field } from '../field.ts';
 import { checkSelector } from '../metadata.ts';
 import { DNS_SUBDOMAIN, oneOf } from '../names.ts';
 import { amountOf, checkUnit } from '../pod/resources.ts';
+import type { Section } from '../section.ts';
 
 const ACCESS_MODE = oneOf('ReadWriteOnce', 'ReadOnlyMany', 'ReadWriteMany', 'ReadWriteOncePod');
 const VOLUME_MODE = oneOf('Filesystem', 'Block');
 
-function checkDataSource(source: Field): void {
+function checkDataSource(source: Section): void {
   source.require('name', 'kind');
   source.matchUnlessEmpty('apiGroup', DNS_SUBDOMAIN);
   if (!source.text('apiGroup') && source.text('kind') !== 'PersistentVolumeClaim') {
@@ -14,7 +14,7 @@ function checkDataSource(source: Field): void {
   }
 }
 
-export function checkClaimSpec(spec: Field): void {
+export function checkClaimSpec(spec: Section): void {
   spec.require('accessModes');
   spec.matchItems('accessModes', ACCESS_MODE);
   const modes = new Set(spec.list('accessModes'));

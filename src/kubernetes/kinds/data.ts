@@ -2,8 +2,8 @@ import { isPlaceholder } from '../../model/placeholder.ts';
 import { didYouMean } from '../../model/spelling.ts';
 import { isMap, parseJson } from '../../model/value.ts';
 import { code, listed } from '../../model/wording.ts';
-import type { Field } from '../field.ts';
 import { DATA_KEY } from '../names.ts';
+import type { Section } from '../section.ts';
 import { renaming } from '../violation.ts';
 
 // No reason in this file may show a value.
@@ -19,10 +19,10 @@ const TYPED_KEYS = new Map<string, readonly (readonly string[])[]>([
   ['kubernetes.io/ssh-auth', [['ssh-privatekey']]],
 ]);
 
-function checkEntries(object: Field, plain: Field, encoded: Field): void {
+function checkEntries(object: Section, plain: Section, encoded: Section): void {
   plain.matchEntries(DATA_KEY);
   encoded.matchEntries(DATA_KEY);
-  const sum = (entries: Field, measure: (text: string) => number): number =>
+  const sum = (entries: Section, measure: (text: string) => number): number =>
     entries.keys().reduce((total, key) => total + measure(entries.text(key)), 0);
   const decoded = sum(encoded, (text) => Buffer.byteLength(text, 'base64'));
   // No character takes more than three bytes, and counting them exactly is slow.
@@ -32,7 +32,7 @@ function checkEntries(object: Field, plain: Field, encoded: Field): void {
   }
 }
 
-export function checkConfigMap(configMap: Field): void {
+export function checkConfigMap(configMap: Section): void {
   const [plain, encoded] = [configMap.at('data'), configMap.at('binaryData')];
   checkEntries(configMap, plain, encoded);
   for (const key of encoded.keys()) {
@@ -41,7 +41,7 @@ export function checkConfigMap(configMap: Field): void {
   }
 }
 
-function checkContent(entries: Field, key: string, text: string): void {
+function checkContent(entries: Section, key: string, text: string): void {
   if (key === 'ssh-privatekey' && !text) entries.report('refused', key, `${code(key)} is empty`);
   if (!key.startsWith('.docker') || isPlaceholder(text)) return;
   const parsed = parseJson(text);
@@ -50,7 +50,7 @@ function checkContent(entries: Field, key: string, text: string): void {
   }
 }
 
-export function checkSecret(secret: Field): void {
+export function checkSecret(secret: Section): void {
   const [plain, encoded] = [secret.at('stringData'), secret.at('data')];
   const type = secret.text('type');
   checkEntries(secret, plain, encoded);
@@ -58,7 +58,7 @@ export function checkSecret(secret: Field): void {
     secret.at('metadata').at('annotations').require('kubernetes.io/service-account.name');
   }
   for (const choices of TYPED_KEYS.get(type) ?? []) {
-    const holderOf = (key: string): Field | undefined => [plain, encoded].find((each) => each.raw(key) !== undefined);
+    const holderOf = (key: string): Section | undefined => [plain, encoded].find((each) => each.raw(key) !== undefined);
     const key = choices.find(holderOf);
     const holder = key && holderOf(key);
     if (key && holder) {

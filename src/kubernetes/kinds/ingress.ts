@@ -1,7 +1,7 @@
 import { code } from '../../model/wording.ts';
-import type { Field } from '../field.ts';
 import { DNS_SUBDOMAIN, type Format, HOST_NAME, isIpAddress, oneOf, PORT_NAME } from '../names.ts';
 import { ABSOLUTE_PATH } from '../paths.ts';
+import type { Section } from '../section.ts';
 import { checkServiceName } from './service.ts';
 
 const CLASS_ANNOTATION = 'kubernetes.io/ingress.class';
@@ -22,7 +22,7 @@ const LITERAL_PATH: Format = {
   repair: (text) => [...(ABSOLUTE_PATH.repair?.(text) ?? []), text.replace(/\/{2,}/g, '/')],
 };
 
-function checkBackend(backend: Field): void {
+function checkBackend(backend: Section): void {
   backend.exactlyOne(['service', 'resource']);
   backend.ifSet('resource', (resource) => resource.require('kind', 'name'));
   backend.ifSet('service', (service) => {
@@ -34,7 +34,7 @@ function checkBackend(backend: Field): void {
   });
 }
 
-function checkPath(path: Field): void {
+function checkPath(path: Section): void {
   const type = path.text('pathType');
   path.match('pathType', PATH_TYPE);
   if (type === 'Prefix' || type === 'Exact') path.match('path', LITERAL_PATH);
@@ -42,7 +42,7 @@ function checkPath(path: Field): void {
   checkBackend(path.at('backend'));
 }
 
-function checkRule(rule: Field): void {
+function checkRule(rule: Section): void {
   rule.matchUnlessEmpty('host', RULE_HOST);
   rule.ifSet('http', (http) => {
     http.require('paths');
@@ -50,7 +50,7 @@ function checkRule(rule: Field): void {
   });
 }
 
-function checkTls(tls: Field): void {
+function checkTls(tls: Section): void {
   const hosts = tls.indexed('hosts');
   for (const index of tls.list('hosts').keys()) {
     if (hosts.text(index)) hosts.match(index, TLS_HOST);
@@ -62,7 +62,7 @@ function checkTls(tls: Field): void {
   tls.matchUnlessEmpty('secretName', DNS_SUBDOMAIN);
 }
 
-export function checkIngress(ingress: Field): void {
+export function checkIngress(ingress: Section): void {
   const [annotations, spec] = [ingress.at('metadata').at('annotations'), ingress.at('spec')];
   if (spec.has('defaultBackend')) checkBackend(spec.at('defaultBackend'));
   else spec.require('rules');

@@ -1,19 +1,19 @@
-import type { Field } from '../field.ts';
 import { DNS_SUBDOMAIN, oneOf, patterned } from '../names.ts';
+import type { Section } from '../section.ts';
 
 export const RBAC_NAME = patterned(/^(?!\.\.?$)[^/%]+$/, Infinity, 'not be `.` or `..`, nor hold `/` or `%`');
 const GROUP = oneOf('rbac.authorization.k8s.io');
 const ROLE_KIND = oneOf('Role', 'ClusterRole');
 const SUBJECT_KIND = oneOf('ServiceAccount', 'User', 'Group');
 
-export function checkRole(role: Field): void {
+export function checkRole(role: Section): void {
   role.each('rules', (rule) => {
     rule.require('verbs', 'apiGroups', 'resources');
     if (rule.list('nonResourceURLs').length) rule.refuse('nonResourceURLs', 'be absent from a Role');
   });
 }
 
-function checkSubject(subject: Field): void {
+function checkSubject(subject: Section): void {
   subject.match('kind', SUBJECT_KIND);
   if (subject.text('kind') === 'ServiceAccount') {
     subject.match('name', DNS_SUBDOMAIN);
@@ -24,7 +24,7 @@ function checkSubject(subject: Field): void {
   }
 }
 
-export function checkRoleBinding(binding: Field): void {
+export function checkRoleBinding(binding: Section): void {
   const role = binding.at('roleRef');
   role.matchUnlessEmpty('apiGroup', GROUP);
   role.match('kind', ROLE_KIND);

@@ -1,6 +1,6 @@
-import type { Field } from '../field.ts';
 import { DNS_LABEL, type Format, HOST_NAME, oneOf } from '../names.ts';
 import { ABSOLUTE_PATH } from '../paths.ts';
+import type { Section } from '../section.ts';
 
 const TERMINATION = oneOf('edge', 'passthrough', 'reencrypt');
 const HOST: Format = {
@@ -11,7 +11,7 @@ const HOST: Format = {
 };
 
 /** The basics of OpenShift's own validation. */
-export function checkRoute(route: Field): void {
+export function checkRoute(route: Section): void {
   const spec = route.at('spec');
   spec.matchUnlessEmpty('host', HOST);
   spec.matchUnlessEmpty('path', ABSOLUTE_PATH);

@@ -1,4 +1,3 @@
-import { type Field, findClashes, requireUnique } from '../field.ts';
 import { checkLabels } from '../metadata.ts';
 import {
   DNS_LABEL,
@@ -11,6 +10,7 @@ import {
   QUALIFIED_NAME,
 } from '../names.ts';
 import { checkPortOrName } from '../pod/container.ts';
+import { findClashes, requireUnique, type Section } from '../section.ts';
 
 const TYPE = oneOf('ClusterIP', 'NodePort', 'LoadBalancer', 'ExternalName');
 const AFFINITY = oneOf('None', 'ClientIP');
@@ -31,13 +31,13 @@ const NETWORKS: Format = {
 };
 
 /** A DNS label that, until Kubernetes 1.36, also had to start with a letter. */
-export function checkServiceName(owner: Field): void {
+export function checkServiceName(owner: Section): void {
   const name = owner.text('name');
   if (DNS_LABEL.flaw(name)) owner.match('name', DNS_LABEL);
   else if (/^\d/.test(name)) owner.refuse('name', 'start with a letter', { versions: { before: '1.36' } });
 }
 
-function checkPorts(spec: Field, type: string): void {
+function checkPorts(spec: Section, type: string): void {
   const ports = spec.items('ports');
   for (const port of ports) {
     if (ports.length > 1 || port.text('name')) port.match('name', DNS_LABEL);
@@ -61,7 +61,7 @@ function checkPorts(spec: Field, type: string): void {
   }
 }
 
-function checkAnnotations(annotations: Field, spec: Field): void {
+function checkAnnotations(annotations: Section, spec: Section): void {
   if (annotations.raw(SOURCE_RANGES) !== undefined && !spec.list('loadBalancerSourceRanges').length) {
     if (spec.text('type') !== 'LoadBalancer') {
       const related = [spec.path('type')];
@@ -75,7 +75,7 @@ function checkAnnotations(annotations: Field, spec: Field): void {
   }
 }
 
-export function checkService(service: Field): void {
+export function checkService(service: Section): void {
   const [metadata, spec] = [service.at('metadata'), service.at('spec')];
   const type = spec.text('type') || 'ClusterIP';
   const isExposed = type === 'NodePort' || type === 'LoadBalancer';

@@ -1,8 +1,8 @@
 import { code } from '../../model/wording.ts';
-import type { Field } from '../field.ts';
 import { checkSelector } from '../metadata.ts';
 import { DNS_LABEL, oneOf, patterned } from '../names.ts';
 import { checkPodTemplate } from '../pod/template.ts';
+import type { Section } from '../section.ts';
 import { checkClaimSpec } from './claim.ts';
 import { SCHEDULE } from './schedule.ts';
 
@@ -16,7 +16,7 @@ const PERCENTAGE = patterned(/^\d+%$/, Infinity, 'be a number without quotes, or
 /** A StatefulSet labels its pods with its name, a dash and a hash of nine or ten characters. */
 const MAX_SET_NAME = 52;
 
-function checkReplicated(spec: Field, claims?: readonly Field[]): void {
+function checkReplicated(spec: Section, claims?: readonly Section[]): void {
   const [selector, template] = [spec.at('selector'), spec.at('template')];
   spec.within('replicas', 0);
   spec.within('minReadySeconds', 0);
@@ -37,7 +37,7 @@ function checkReplicated(spec: Field, claims?: readonly Field[]): void {
 }
 
 /** A count or a percentage of pods, as a number. Both default to a quarter. */
-function checkShare(update: Field, key: string): number {
+function checkShare(update: Section, key: string): number {
   const value = update.raw(key) ?? '25%';
   if (typeof value !== 'string') update.within(key, 0);
   else if (update.has(key)) {
@@ -46,7 +46,7 @@ function checkShare(update: Field, key: string): number {
   return Number.parseInt(String(value), 10);
 }
 
-function checkStrategy(strategy: Field): void {
+function checkStrategy(strategy: Section): void {
   strategy.matchUnlessEmpty('type', DEPLOYMENT_STRATEGY);
   if (!strategy.has('rollingUpdate')) return;
   if (strategy.text('type') === 'Recreate') {
@@ -63,7 +63,7 @@ function checkStrategy(strategy: Field): void {
   }
 }
 
-export function checkDeployment(deployment: Field): void {
+export function checkDeployment(deployment: Section): void {
   const spec = deployment.at('spec');
   checkReplicated(spec);
   spec.ifSet('strategy', checkStrategy);
@@ -74,7 +74,7 @@ export function checkDeployment(deployment: Field): void {
   }
 }
 
-export function checkStatefulSet(set: Field): void {
+export function checkStatefulSet(set: Section): void {
   const [metadata, spec] = [set.at('metadata'), set.at('spec')];
   const claims = spec.items('volumeClaimTemplates');
   checkReplicated(spec, claims);
@@ -92,7 +92,7 @@ export function checkStatefulSet(set: Field): void {
   }
 }
 
-export function checkJob(job: Field): void {
+export function checkJob(job: Section): void {
   const spec = job.at('spec');
   for (const key of [
     'backoffLimit',
@@ -107,7 +107,7 @@ export function checkJob(job: Field): void {
   checkPodTemplate(spec.at('template'));
 }
 
-export function checkCronJob(cronJob: Field): void {
+export function checkCronJob(cronJob: Section): void {
   const spec = cronJob.at('spec');
   spec.match('schedule', SCHEDULE);
   spec.matchUnlessEmpty('concurrencyPolicy', CONCURRENCY);

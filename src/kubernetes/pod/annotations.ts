@@ -1,9 +1,9 @@
 import { isList, isMap, parseJson, type Value } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { decode } from '../decode.ts';
-import { Field } from '../field.ts';
 import { type Format, patterned } from '../names.ts';
 import { RELATIVE_PATH } from '../paths.ts';
+import { Section } from '../section.ts';
 import { typeNamed } from '../types.ts';
 import { checkToleration } from './scheduling.ts';
 
@@ -37,7 +37,7 @@ const TOLERATIONS: Format = {
     const parsed = text ? parseJson(text) : null;
     const tolerations = isList(parsed) ? parsed.map(withKnownKeys) : parsed;
     const violations = decode({ tolerations }, typeNamed('PodSpec'));
-    new Field({ tolerations }, violations).each('tolerations', checkToleration);
+    new Section({ tolerations }, violations).each('tolerations', checkToleration);
     return parsed === undefined || violations.length ? 'be a JSON list of valid tolerations' : undefined;
   },
 };
@@ -50,7 +50,7 @@ function withKnownKeys(toleration: Value): Value {
   return Object.fromEntries(TOLERATION_KEYS.map((key) => [key, written(key)]));
 }
 
-export function checkPodAnnotations(annotations: Field, containers: readonly Field[]): void {
+export function checkPodAnnotations(annotations: Section, containers: readonly Section[]): void {
   for (const key of annotations.keys()) {
     if (!key.includes('kubernetes.io/')) continue;
     if (key === 'controller.kubernetes.io/pod-deletion-cost') annotations.match(key, DELETION_COST);

@@ -1,5 +1,5 @@
-import { type Field, requireUnique } from '../field.ts';
 import { DNS_LABEL, oneOf, PORT_NAME, PROTOCOL, patterned } from '../names.ts';
+import { requireUnique, type Section } from '../section.ts';
 import { checkEnvironment } from './env.ts';
 import { checkResources } from './resources.ts';
 import { checkContainerSecurity } from './security.ts';
@@ -13,12 +13,12 @@ const PROBE_COUNTS = ['initialDelaySeconds', 'timeoutSeconds', 'periodSeconds', 
 const PROBE_ACTIONS = ['exec', 'httpGet', 'tcpSocket', 'grpc'];
 const HOOK_ACTIONS = ['exec', 'httpGet', 'tcpSocket', 'sleep'];
 
-export function checkPortOrName(owner: Field, key: string): void {
+export function checkPortOrName(owner: Section, key: string): void {
   if (typeof owner.raw(key) === 'string') owner.match(key, PORT_NAME);
   else owner.requireWithin(key, 1, 65535);
 }
 
-function checkAction(handler: Field, actions: readonly string[]): void {
+function checkAction(handler: Section, actions: readonly string[]): void {
   handler.exactlyOne(actions);
   handler.ifSet('exec', (exec) => exec.require('command'));
   handler.ifSet('tcpSocket', (socket) => checkPortOrName(socket, 'port'));
@@ -29,7 +29,7 @@ function checkAction(handler: Field, actions: readonly string[]): void {
   });
 }
 
-function checkProbe(probe: Field, kind: string): void {
+function checkProbe(probe: Section, kind: string): void {
   checkAction(probe, PROBE_ACTIONS);
   probe.ifSet('grpc', (grpc) => grpc.requireWithin('port', 1, 65535));
   for (const key of PROBE_COUNTS) probe.within(key, 0);
@@ -39,7 +39,7 @@ function checkProbe(probe: Field, kind: string): void {
   } else if (probe.has('terminationGracePeriodSeconds')) probe.refuse('terminationGracePeriodSeconds', 'be absent');
 }
 
-function checkHooks(lifecycle: Field, pod: Field): void {
+function checkHooks(lifecycle: Section, pod: Section): void {
   for (const kind of ['postStart', 'preStop']) {
     lifecycle.ifSet(kind, (hook) => {
       checkAction(hook, HOOK_ACTIONS);
@@ -48,7 +48,7 @@ function checkHooks(lifecycle: Field, pod: Field): void {
   }
 }
 
-function checkPorts(container: Field): void {
+function checkPorts(container: Section): void {
   const ports = container.items('ports');
   for (const port of ports) {
     port.matchUnlessEmpty('name', PORT_NAME);
@@ -60,7 +60,7 @@ function checkPorts(container: Field): void {
 }
 
 /** Everything about a container but its mounts. */
-export function checkContainer(container: Field, pod: Field): void {
+export function checkContainer(container: Section, pod: Section): void {
   container.match('name', DNS_LABEL);
   container.require('image');
   container.matchUnlessEmpty('imagePullPolicy', PULL_POLICY);
@@ -74,7 +74,7 @@ export function checkContainer(container: Field, pod: Field): void {
 }
 
 /** An init container that is not a sidecar runs once, so nothing may watch it. */
-export function checkRunsOnce(container: Field): void {
+export function checkRunsOnce(container: Section): void {
   if (container.text('restartPolicy') === 'Always') return;
   for (const key of ['lifecycle', ...PROBES]) {
     if (container.has(key)) container.refuse(key, 'be absent from an init container');

@@ -1,6 +1,6 @@
-import type { Field } from '../field.ts';
 import { ANNOTATION_KEY, type Format, oneOf, QUALIFIED_NAME } from '../names.ts';
 import { parseQuantity } from '../quantity.ts';
+import type { Section } from '../section.ts';
 
 // What a pod may learn about itself, through a variable or a file.
 
@@ -31,12 +31,12 @@ const RESOURCE = oneOf(
 const CPU_DIVISORS = ['1m', '1'];
 const BYTE_DIVISORS = '1 1k 1M 1G 1T 1P 1E 1Ki 1Mi 1Gi 1Ti 1Pi 1Ei'.split(' ');
 
-export function checkFieldRef(reference: Field, allowed: Format): void {
+export function checkFieldRef(reference: Section, allowed: Format): void {
   reference.matchUnlessEmpty('apiVersion', API_VERSION);
   reference.match('fieldPath', allowed);
 }
 
-export function checkResourceFieldRef(reference: Field): void {
+export function checkResourceFieldRef(reference: Section): void {
   const resource = reference.text('resource');
   if (!/^(?:limits|requests)\.hugepages-/.test(resource)) reference.match('resource', RESOURCE);
   const divisor = parseQuantity(reference.raw('divisor'));

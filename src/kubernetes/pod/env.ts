@@ -1,6 +1,6 @@
 import { code } from '../../model/wording.ts';
-import { type Field, findClashes } from '../field.ts';
 import { DATA_KEY, DNS_SUBDOMAIN, type Format, patterned } from '../names.ts';
+import { findClashes, type Section } from '../section.ts';
 import { checkFieldRef, checkResourceFieldRef, VARIABLE_FIELD } from './downward.ts';
 
 const SOURCES = ['fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef'];
@@ -13,19 +13,19 @@ const PORTABLE_NAME = patterned(
 /** The API server checks these names as if more were to follow, so a final dash passes. */
 const SOURCE_NAME: Format = { ...DNS_SUBDOMAIN, flaw: (text) => DNS_SUBDOMAIN.flaw(text.replace(/.-$/, 'a')) };
 
-function checkName(variable: Field, key: string): void {
+function checkName(variable: Section, key: string): void {
   const name = variable.text(key);
   if (!PORTABLE_NAME.flaw(name)) return;
   if (ANY_NAME.flaw(name)) variable.match(key, ANY_NAME);
   else variable.match(key, PORTABLE_NAME, { versions: { before: '1.32' } });
 }
 
-function checkKeyRef(reference: Field): void {
+function checkKeyRef(reference: Section): void {
   reference.match('name', DNS_SUBDOMAIN);
   reference.match('key', DATA_KEY);
 }
 
-function checkSource(source: Field): void {
+function checkSource(source: Section): void {
   if (source.has('fileKeyRef') && !source.atMostOne(SOURCES).length) {
     source.report('refused', 'fileKeyRef', '`fileKeyRef` is switched off', { versions: { before: '1.35' } });
   } else source.exactlyOne(SOURCES);
@@ -35,21 +35,21 @@ function checkSource(source: Field): void {
   source.ifSet('secretKeyRef', checkKeyRef);
 }
 
-function checkVariable(variable: Field): void {
+function checkVariable(variable: Section): void {
   checkName(variable, 'name');
   if (!variable.has('valueFrom')) return;
   checkSource(variable.at('valueFrom'));
   if (variable.text('value')) variable.atMostOne(['value', 'valueFrom']);
 }
 
-function checkEnvFrom(source: Field): void {
+function checkEnvFrom(source: Section): void {
   if (source.text('prefix')) checkName(source, 'prefix');
   const kinds = ['configMapRef', 'secretRef'];
   source.exactlyOne(kinds);
   for (const kind of kinds) source.ifSet(kind, (reference) => reference.match('name', SOURCE_NAME));
 }
 
-export function checkEnvironment(container: Field): void {
+export function checkEnvironment(container: Section): void {
   const variables = container.items('env');
   for (const variable of variables) checkVariable(variable);
   findClashes(

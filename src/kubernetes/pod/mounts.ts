@@ -2,16 +2,16 @@ import { isPlaceholder } from '../../model/placeholder.ts';
 import { didYouMean } from '../../model/spelling.ts';
 import { isList, isMap } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
-import { type Field, requireUnique } from '../field.ts';
 import { DNS_LABEL, oneOf } from '../names.ts';
 import { RELATIVE_PATH } from '../paths.ts';
+import { requireUnique, type Section } from '../section.ts';
 import type { Repair } from '../violation.ts';
 
 const PROPAGATION = oneOf('None', 'HostToContainer', 'Bidirectional');
 const RECURSIVE = oneOf('Disabled', 'IfPossible', 'Enabled');
 
 /** The names that a pod's mounts may use. Undefined if some are unknown, so that no mount can be faulted. */
-export function volumeNames(pod: Field, claims: readonly Field[]): ReadonlySet<string> | undefined {
+export function volumeNames(pod: Section, claims: readonly Section[]): ReadonlySet<string> | undefined {
   if (pod.has('volumes') && !isList(pod.raw('volumes'))) return undefined;
   const names = new Set(claims.map((claim) => claim.at('metadata').text('name')));
   for (const volume of pod.list('volumes')) {
@@ -22,7 +22,7 @@ export function volumeNames(pod: Field, claims: readonly Field[]): ReadonlySet<s
 }
 
 /** A bad name is one mistake, in the volume and in every mount of it, and one repair renames them all. */
-export function checkVolumeName(volume: Field, containers: readonly Field[]): void {
+export function checkVolumeName(volume: Section, containers: readonly Section[]): void {
   const name = volume.text('name');
   if (!DNS_LABEL.flaw(name)) return;
   const mounts = containers.flatMap((container) => container.items('volumeMounts'));
@@ -36,7 +36,7 @@ export function checkVolumeName(volume: Field, containers: readonly Field[]): vo
   volume.match('name', DNS_LABEL, { repairs });
 }
 
-function checkMount(mount: Field, container: Field, volumes: ReadonlySet<string> | undefined): void {
+function checkMount(mount: Section, container: Section, volumes: ReadonlySet<string> | undefined): void {
   const name = mount.text('name');
   if (!name || !mount.text('mountPath')) mount.require('name', 'mountPath');
   if (name && volumes && !volumes.has(name) && ![...volumes].some(isPlaceholder)) {
@@ -66,7 +66,7 @@ function checkMount(mount: Field, container: Field, volumes: ReadonlySet<string>
   if (propagation && propagation !== 'None') mount.refuse('mountPropagation', 'be `None` for `recursiveReadOnly`');
 }
 
-export function checkMounts(container: Field, volumes: ReadonlySet<string> | undefined): void {
+export function checkMounts(container: Section, volumes: ReadonlySet<string> | undefined): void {
   const mounts = container.items('volumeMounts');
   for (const mount of mounts) checkMount(mount, container, volumes);
   requireUnique(mounts, 'mountPath', 'mount of the container');

@@ -1,8 +1,8 @@
 import { code } from '../../model/wording.ts';
-import type { Field } from '../field.ts';
 import { type Format, QUALIFIED_NAME } from '../names.ts';
 import { parseQuantity, QUANTITY_UNIT } from '../quantity.ts';
 import { repairEnum } from '../repairs.ts';
+import type { Section } from '../section.ts';
 import type { Repair } from '../violation.ts';
 
 const STANDARD = ['cpu', 'memory', 'ephemeral-storage'];
@@ -25,21 +25,21 @@ const RESOURCE_NAME: Format = {
 };
 
 /** Rounded up to thousandths, as the API server stores it. */
-export function amountOf(amounts: Field, name: string): bigint | undefined {
+export function amountOf(amounts: Section, name: string): bigint | undefined {
   const exact = parseQuantity(amounts.raw(name) ?? 0);
   if (exact === undefined) return undefined;
   return exact < 0n ? exact : ((exact + MILLI - 1n) / MILLI) * MILLI;
 }
 
 /** `512m` of memory is half a byte, and `500M` of CPU is 500 million cores. */
-function unitRepairs(amounts: Field, name: string): Repair[] {
+function unitRepairs(amounts: Section, name: string): Repair[] {
   const text = amounts.text(name);
   const meant = name === 'cpu' ? text.replace(/Mi?$/, 'm') : text.replace(/m$/, 'Mi');
   return meant === text ? [] : [amounts.replacement(name, meant)];
 }
 
 /** Reports an amount that is valid, but off by a factor of a million or so. */
-export function checkUnit(amounts: Field, name: string, amount: bigint): void {
+export function checkUnit(amounts: Section, name: string, amount: bigint): void {
   const isCpu = name === 'cpu';
   if (isCpu ? amount < TOO_MANY_CORES : amount <= 0n || amount >= TOO_FEW_BYTES) return;
   const meaning = isCpu ? 'more cores than any node has' : 'less than a megabyte';
@@ -49,7 +49,7 @@ export function checkUnit(amounts: Field, name: string, amount: bigint): void {
 }
 
 /** Returns the amounts that are worth comparing. */
-function checkAmounts(amounts: Field): Map<string, bigint> {
+function checkAmounts(amounts: Section): Map<string, bigint> {
   const valid = new Map<string, bigint>();
   amounts.matchEntries(RESOURCE_NAME);
   for (const name of amounts.keys()) {
@@ -71,7 +71,7 @@ function checkAmounts(amounts: Field): Map<string, bigint> {
   return valid;
 }
 
-export function checkResources(resources: Field): void {
+export function checkResources(resources: Section): void {
   const [limits, requests] = [resources.at('limits'), resources.at('requests')];
   const [limited, requested] = [checkAmounts(limits), checkAmounts(requests)];
   for (const [name, request] of requested) {

@@ -1,8 +1,8 @@
 import { code } from '../../model/wording.ts';
-import { type Field, findClashes } from '../field.ts';
 import { checkLabels, checkRequirement, checkSelector } from '../metadata.ts';
 import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, oneOf, QUALIFIED_NAME } from '../names.ts';
 import { repairTaint } from '../repairs.ts';
+import { findClashes, type Section } from '../section.ts';
 import type { Details } from '../violation.ts';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
@@ -16,7 +16,7 @@ const WHEN_UNSATISFIABLE = oneOf('DoNotSchedule', 'ScheduleAnyway');
 const INCLUSION = oneOf('Honor', 'Ignore');
 
 /** For a whole taint written as the key. */
-function taintRepair(toleration: Field): Details | undefined {
+function taintRepair(toleration: Section): Details | undefined {
   const [parts] = toleration.has('value') ? [] : repairTaint(toleration.text('key'));
   if (!parts) return undefined;
   const edits = Object.entries(parts).map(
@@ -25,7 +25,7 @@ function taintRepair(toleration: Field): Details | undefined {
   return { repairs: [{ title: 'Give each part of the taint its own field', edits }] };
 }
 
-export function checkToleration(toleration: Field): void {
+export function checkToleration(toleration: Section): void {
   const operator = toleration.text('operator') || 'Equal';
   const effect = toleration.text('effect');
   if (toleration.text('key')) toleration.match('key', QUALIFIED_NAME, taintRepair(toleration));
@@ -52,7 +52,7 @@ export function checkToleration(toleration: Field): void {
   }
 }
 
-function checkNodeTerm(term: Field, isRequired: boolean): void {
+function checkNodeTerm(term: Section, isRequired: boolean): void {
   term.each('matchExpressions', (requirement) => checkRequirement(requirement, NODE_OPERATOR, isRequired));
   term.each('matchFields', (requirement) => {
     requirement.match('key', NODE_FIELD);
@@ -62,7 +62,7 @@ function checkNodeTerm(term: Field, isRequired: boolean): void {
   });
 }
 
-function checkNodeAffinity(affinity: Field): void {
+function checkNodeAffinity(affinity: Section): void {
   affinity.ifSet(REQUIRED, (selector) => {
     selector.require('nodeSelectorTerms');
     selector.each('nodeSelectorTerms', (term) => checkNodeTerm(term, true));
@@ -74,13 +74,13 @@ function checkNodeAffinity(affinity: Field): void {
 }
 
 /** `matchLabelKeys` and its opposite add to `labelSelector`. */
-function checkLabelKeys(term: Field, key: string): void {
+function checkLabelKeys(term: Section, key: string): void {
   if (!term.list(key).length) return;
   term.matchItems(key, QUALIFIED_NAME);
   if (!term.has('labelSelector')) term.refuse('labelSelector', `be set when ${code(key)} is`);
 }
 
-function checkPodTerm(term: Field): void {
+function checkPodTerm(term: Section): void {
   term.ifSet('labelSelector', checkSelector);
   term.ifSet('namespaceSelector', checkSelector);
   term.matchItems('namespaces', DNS_LABEL);
@@ -92,7 +92,7 @@ function checkPodTerm(term: Field): void {
   }
 }
 
-function checkPodAffinity(affinity: Field): void {
+function checkPodAffinity(affinity: Section): void {
   affinity.each(REQUIRED, checkPodTerm);
   affinity.each(PREFERRED, (preferred) => {
     preferred.requireWithin('weight', 1, 100);
@@ -100,7 +100,7 @@ function checkPodAffinity(affinity: Field): void {
   });
 }
 
-function checkSpread(constraint: Field): void {
+function checkSpread(constraint: Section): void {
   constraint.requireWithin('maxSkew', 1);
   constraint.require('topologyKey');
   constraint.match('whenUnsatisfiable', WHEN_UNSATISFIABLE);
@@ -114,7 +114,7 @@ function checkSpread(constraint: Field): void {
   checkLabelKeys(constraint, 'matchLabelKeys');
 }
 
-export function checkScheduling(pod: Field): void {
+export function checkScheduling(pod: Section): void {
   pod.ifSet('nodeSelector', checkLabels);
   pod.each('tolerations', checkToleration);
   pod.ifSet('affinity', (affinity) => {

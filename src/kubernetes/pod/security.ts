@@ -1,6 +1,6 @@
-import { type Field, requireUnique } from '../field.ts';
 import { DNS_SUBDOMAIN, type Format, oneOf, patterned } from '../names.ts';
 import { RELATIVE_PATH } from '../paths.ts';
+import { requireUnique, type Section } from '../section.ts';
 
 const MAX_ID = 2 ** 31 - 1;
 const PROFILE_TYPE = oneOf('RuntimeDefault', 'Unconfined', 'Localhost');
@@ -20,7 +20,7 @@ const GROUPS_POLICY = oneOf('Merge', 'Strict');
 const PROC_MOUNT = oneOf('Default', 'Unmasked');
 const SELINUX_CHANGE = oneOf('Recursive', 'MountOption');
 
-function checkProfile(profile: Field, local: Format): void {
+function checkProfile(profile: Section, local: Format): void {
   profile.match('type', PROFILE_TYPE);
   const type = profile.text('type');
   const details = { related: [profile.path('type')] };
@@ -33,7 +33,7 @@ function checkProfile(profile: Field, local: Format): void {
 }
 
 /** What a pod's security context and a container's have in common. */
-function checkCommon(context: Field): void {
+function checkCommon(context: Section): void {
   context.within('runAsUser', 0, MAX_ID);
   context.within('runAsGroup', 0, MAX_ID);
   context.ifSet('seccompProfile', (profile) => checkProfile(profile, RELATIVE_PATH));
@@ -46,7 +46,7 @@ function checkCommon(context: Field): void {
   });
 }
 
-export function checkPodSecurity(context: Field): void {
+export function checkPodSecurity(context: Section): void {
   checkCommon(context);
   context.within('fsGroup', 0, MAX_ID);
   const groups = context.indexed('supplementalGroups');
@@ -62,7 +62,7 @@ export function checkPodSecurity(context: Field): void {
   requireUnique(sysctls, 'name', 'sysctl');
 }
 
-export function checkContainerSecurity(context: Field): void {
+export function checkContainerSecurity(context: Section): void {
   checkCommon(context);
   context.matchIfSet('procMount', PROC_MOUNT);
   if (context.text('procMount') === 'Unmasked') context.refuse('procMount', 'be `Default` unless `hostUsers` is off');
@@ -74,7 +74,7 @@ export function checkContainerSecurity(context: Field): void {
 }
 
 /** The kubelet refuses to start a container that must not be root and is told to be. */
-export function checkRoot(container: Field, pod: Field): void {
+export function checkRoot(container: Section, pod: Section): void {
   if (!container.has('securityContext') && !pod.has('securityContext')) return;
   const [own, shared] = [container.at('securityContext'), pod.at('securityContext')];
   const user = own.has('runAsUser') ? own : shared;

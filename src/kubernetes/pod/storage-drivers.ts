@@ -1,6 +1,6 @@
-import type { Check, Field } from '../field.ts';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format, oneOf, patterned } from '../names.ts';
 import { ABSOLUTE_PATH, RELATIVE_PATH } from '../paths.ts';
+import type { Check, Section } from '../section.ts';
 
 const CSI_DRIVER: Format = {
   flaw: (text) => (text.length > 63 ? 'be at most 63 characters long' : DNS_SUBDOMAIN.flaw(text.toLowerCase())),
@@ -27,12 +27,12 @@ const requiring =
     source.require(...keys);
 const requireName = requiring('name');
 
-function checkDisk(source: Field, id: string): void {
+function checkDisk(source: Section, id: string): void {
   source.require(id);
   source.within('partition', 0, 255);
 }
 
-function checkIscsi(source: Field, volume: Field): void {
+function checkIscsi(source: Section, volume: Section): void {
   source.require('targetPortal');
   source.match('iqn', ISCSI_NAME);
   source.matchIfSet('initiatorName', ISCSI_NAME);
@@ -44,7 +44,7 @@ function checkIscsi(source: Field, volume: Field): void {
   }
 }
 
-function checkFibreChannel(source: Field): void {
+function checkFibreChannel(source: Section): void {
   const hasTargets = source.list('targetWWNs').length > 0;
   if (hasTargets === source.list('wwids').length > 0)
     source.refuse('targetWWNs', 'be set if and only if `wwids` is not');
@@ -53,7 +53,7 @@ function checkFibreChannel(source: Field): void {
   else source.refuse('lun', 'be set together with `targetWWNs`');
 }
 
-function checkAzureDisk(source: Field): void {
+function checkAzureDisk(source: Section): void {
   source.require('diskName');
   source.matchIfSet('cachingMode', AZURE_CACHING);
   source.matchIfSet('kind', AZURE_KIND);
@@ -64,7 +64,7 @@ function checkAzureDisk(source: Field): void {
 }
 
 /** The volume sources that reach storage outside the cluster. */
-export const STORAGE_DRIVERS: Readonly<Record<string, (source: Field, volume: Field) => void>> = {
+export const STORAGE_DRIVERS: Readonly<Record<string, (source: Section, volume: Section) => void>> = {
   awsElasticBlockStore: (source) => checkDisk(source, 'volumeID'),
   azureDisk: checkAzureDisk,
   azureFile: requiring('secretName', 'shareName'),

@@ -1,7 +1,7 @@
 import { listAt, type ValueMap } from '../../model/value.ts';
-import { type Field, requireUnique } from '../field.ts';
 import { checkLabelsAndAnnotations } from '../metadata.ts';
 import { DNS_LABEL, DNS_SUBDOMAIN, HOST_NAME, IP_ADDRESS, oneOf } from '../names.ts';
+import { requireUnique, type Section } from '../section.ts';
 import { isSame } from '../twins.ts';
 import { checkPodAnnotations } from './annotations.ts';
 import { checkContainer, checkRunsOnce } from './container.ts';
@@ -12,13 +12,13 @@ import { checkVolumeSource } from './volumes.ts';
 
 const DNS_POLICY = oneOf('ClusterFirst', 'ClusterFirstWithHostNet', 'Default', 'None');
 
-function checkHostAlias(alias: Field): void {
+function checkHostAlias(alias: Section): void {
   alias.match('ip', IP_ADDRESS);
   alias.matchItems('hostnames', HOST_NAME);
 }
 
 /** The API server does not judge a volume that it sets aside. */
-function isKept(volume: Field, claims: readonly Field[]): boolean {
+function isKept(volume: Section, claims: readonly Section[]): boolean {
   if (volume.has('image')) {
     const reason = 'an `image` volume is dropped, together with its mounts';
     volume.report('altered', 'image', reason, { versions: { before: '1.35' } });
@@ -28,7 +28,7 @@ function isKept(volume: Field, claims: readonly Field[]): boolean {
   return false;
 }
 
-function checkContainers(containers: readonly Field[], pod: Field, claims: readonly Field[]): void {
+function checkContainers(containers: readonly Section[], pod: Section, claims: readonly Section[]): void {
   const names = volumeNames(pod, claims);
   for (const container of containers) {
     checkContainer(container, pod);
@@ -41,7 +41,7 @@ function checkContainers(containers: readonly Field[], pod: Field, claims: reado
 let lastSound: ValueMap | undefined;
 
 /** `claims` are a StatefulSet's claim templates, each of which replaces the volume of its name. */
-export function checkPodTemplate(template: Field, claims: readonly Field[] = []): void {
+export function checkPodTemplate(template: Section, claims: readonly Section[] = []): void {
   const [metadata, pod] = [template.at('metadata'), template.at('spec')];
   const own = pod.items('containers');
   const containers = [...own, ...pod.items('initContainers')];
@@ -64,7 +64,7 @@ export function checkPodTemplate(template: Field, claims: readonly Field[] = [])
   if (isSound && !claims.length) lastSound = pod.value;
 }
 
-function checkPod(pod: Field, containers: readonly Field[], claims: readonly Field[]): void {
+function checkPod(pod: Section, containers: readonly Section[], claims: readonly Section[]): void {
   const volumes = pod.items('volumes').filter((volume) => isKept(volume, claims));
   for (const volume of volumes) {
     checkVolumeName(volume, containers);

@@ -1,11 +1,11 @@
 import { code } from '../../model/wording.ts';
-import { type Field, requireUnique } from '../field.ts';
 import { checkClaimSpec } from '../kinds/claim.ts';
 import { checkLabelsAndAnnotations } from '../metadata.ts';
 import { DNS_SUBDOMAIN, oneOf } from '../names.ts';
 import { VOLUME_FILE, WITHOUT_BACKSTEPS } from '../paths.ts';
 import { parseQuantity } from '../quantity.ts';
 import { repairEnum } from '../repairs.ts';
+import { requireUnique, type Section } from '../section.ts';
 import { fieldType, typeNamed } from '../types.ts';
 import { checkFieldRef, checkResourceFieldRef, FILE_FIELD } from './downward.ts';
 import { STORAGE_DRIVERS } from './storage-drivers.ts';
@@ -15,7 +15,7 @@ const HOST_PATH_TYPE = oneOf(
 );
 const PROJECTIONS = ['secret', 'configMap', 'downwardAPI', 'serviceAccountToken'];
 
-function checkMode(source: Field, key: string): void {
+function checkMode(source: Section, key: string): void {
   const mode = source.number(key);
   if (mode >= 0 && mode <= 0o777) return;
   const octal = /^[0-7]{3}$/.test(String(mode)) ? Number.parseInt(String(mode), 8) : undefined;
@@ -24,7 +24,7 @@ function checkMode(source: Field, key: string): void {
 }
 
 /** The API server takes any name here, even one that nothing can have. */
-function checkReference(source: Field, key: string, kind: string): void {
+function checkReference(source: Section, key: string, kind: string): void {
   const name = source.text(key);
   if (!name) source.require(key);
   else if (DNS_SUBDOMAIN.flaw(name) && source.raw('optional') !== true) {
@@ -32,19 +32,19 @@ function checkReference(source: Field, key: string, kind: string): void {
   }
 }
 
-function checkKeyToPath(item: Field): void {
+function checkKeyToPath(item: Section): void {
   item.require('key');
   item.match('path', VOLUME_FILE);
   checkMode(item, 'mode');
 }
 
-function checkKeyed(source: Field, key: string, kind: string): void {
+function checkKeyed(source: Section, key: string, kind: string): void {
   checkReference(source, key, kind);
   checkMode(source, 'defaultMode');
   source.each('items', checkKeyToPath);
 }
 
-function checkDownwardFile(file: Field): void {
+function checkDownwardFile(file: Section): void {
   file.match('path', VOLUME_FILE);
   checkMode(file, 'mode');
   file.exactlyOne(['fieldRef', 'resourceFieldRef']);
@@ -55,14 +55,14 @@ function checkDownwardFile(file: Field): void {
   });
 }
 
-function checkDownward(source: Field): void {
+function checkDownward(source: Section): void {
   checkMode(source, 'defaultMode');
   source.each('items', checkDownwardFile);
 }
 
-function checkProjected(projected: Field): void {
+function checkProjected(projected: Section): void {
   checkMode(projected, 'defaultMode');
-  const files: Field[] = [];
+  const files: Section[] = [];
   for (const source of projected.items('sources')) {
     for (const kind of source.atMostOne(PROJECTIONS)) files.push(...source.at(kind).items('items'));
     source.ifSet('secret', (secret) => checkKeyed(secret, 'name', 'Secret'));
@@ -76,7 +76,7 @@ function checkProjected(projected: Field): void {
   requireUnique(files, 'path', 'file of the volume');
 }
 
-function checkEmptyDir(source: Field): void {
+function checkEmptyDir(source: Section): void {
   if ((parseQuantity(source.raw('sizeLimit')) ?? 0n) < 0n) source.refuse('sizeLimit', 'not be negative');
   const medium = source.text('medium');
   if (/^(?:|Memory|HugePages(?:-.+)?)$/.test(medium)) return;
@@ -86,7 +86,7 @@ function checkEmptyDir(source: Field): void {
   });
 }
 
-function checkEphemeral(source: Field): void {
+function checkEphemeral(source: Section): void {
   source.exactlyOne(['volumeClaimTemplate']);
   source.ifSet('volumeClaimTemplate', (template) => {
     const metadata = template.at('metadata');
@@ -100,26 +100,26 @@ function checkEphemeral(source: Field): void {
   });
 }
 
-const SOURCES = new Map<string, (source: Field, volume: Field) => void>(
+const SOURCES = new Map<string, (source: Section, volume: Section) => void>(
   Object.entries({
     ...STORAGE_DRIVERS,
-    configMap: (source: Field) => checkKeyed(source, 'name', 'ConfigMap'),
+    configMap: (source: Section) => checkKeyed(source, 'name', 'ConfigMap'),
     downwardAPI: checkDownward,
     emptyDir: checkEmptyDir,
     ephemeral: checkEphemeral,
-    hostPath(source: Field) {
+    hostPath(source: Section) {
       source.require('path');
       source.match('path', WITHOUT_BACKSTEPS);
       source.matchUnlessEmpty('type', HOST_PATH_TYPE);
     },
-    persistentVolumeClaim: (source: Field) => checkReference(source, 'claimName', 'PersistentVolumeClaim'),
+    persistentVolumeClaim: (source: Section) => checkReference(source, 'claimName', 'PersistentVolumeClaim'),
     projected: checkProjected,
-    secret: (source: Field) => checkKeyed(source, 'secretName', 'Secret'),
+    secret: (source: Section) => checkKeyed(source, 'secretName', 'Secret'),
   }),
 );
 
 /** Everything about a volume but its name. */
-export function checkVolumeSource(volume: Field): void {
+export function checkVolumeSource(volume: Section): void {
   const keys = volume.keys();
   const sources = volume.atMostOne(keys.filter((key) => SOURCES.has(key)));
   for (const key of sources) SOURCES.get(key)?.(volume.at(key), volume);

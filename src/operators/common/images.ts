@@ -1,28 +1,22 @@
 import { splitImage } from '../../kubernetes/image.ts';
-import type { Manifest } from '../../model/build.ts';
+import { CONTAINERS } from '../../kubernetes/pod/location.ts';
 import type { Fix } from '../../model/fix.ts';
 import { fix, setTo } from '../../model/fix.ts';
+import { memoized } from '../../model/memo.ts';
 import { UNKNOWN } from '../../model/placeholder.ts';
-import { childOf, listAt, stringAt, type Value } from '../../model/value.ts';
+import { childOf, listAt, type Value } from '../../model/value.ts';
 import { type Field, joined, type Run } from '../toolkit/index.ts';
 
-const variablesByDeployment = new WeakMap<Manifest, readonly Value[]>();
-
-function variablesOf(deployment: Manifest): readonly Value[] {
-  const variables =
-    variablesByDeployment.get(deployment) ??
-    listAt(deployment.node.value, ['spec', 'template', 'spec', 'containers']).flatMap((container) =>
-      listAt(container, ['env']),
-    );
-  variablesByDeployment.set(deployment, variables);
-  return variables;
-}
+const variablesIn = memoized((containers: readonly Value[]): ReadonlyMap<unknown, unknown> => {
+  const variables = containers.flatMap((container) => listAt(container, ['env']));
+  return new Map(variables.toReversed().map((variable) => [childOf(variable, 'name'), childOf(variable, 'value')]));
+});
 
 /** An image that a `RELATED_IMAGE_` variable of the operator's own pod puts in place of the default. */
 export function relatedImage(run: Run, suffix: string, fallback: string): Field {
-  const [deployment, name] = [run.installation.operatorInstall?.deployment, `RELATED_IMAGE_${suffix}`];
-  const variable = deployment && variablesOf(deployment).find((entry) => childOf(entry, 'name') === name);
-  return run.constant(stringAt(variable, ['value']) || fallback);
+  const containers = listAt(run.installation.operatorInstall?.deployment?.node.value, CONTAINERS);
+  const image = variablesIn(containers).get(`RELATED_IMAGE_${suffix}`);
+  return run.constant(typeof image === 'string' && image ? image : fallback);
 }
 
 /** Moves a tag or digest that was written into the name to the version field. */

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Installation } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Ref } from '../../model/ref.ts';
 import type { Rule } from '../../model/rule.ts';
@@ -7,7 +8,7 @@ import { mapAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { secretFile } from '../facts/examples.ts';
 import { secretFor, secretKeyRef, secretValue } from '../facts/secrets.ts';
-import { isApplication, runs, specRef, written, writtenText } from '../facts/spec.ts';
+import { runs, specRef, written, writtenText } from '../facts/spec.ts';
 import { releaseRef } from '../facts/upgrade.ts';
 import { predecessorOf } from './lifecycle.ts';
 

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path/posix';
 import type { Installation } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
@@ -8,7 +9,7 @@ import { databaseOf } from '../facts/database.ts';
 import { installationsNear } from '../facts/estate.ts';
 import { resourceFile } from '../facts/examples.ts';
 import { secretFor } from '../facts/secrets.ts';
-import { isApplication, metadataRef, written } from '../facts/spec.ts';
+import { metadataRef, written } from '../facts/spec.ts';
 
 /** What makes this a new resource to the cluster. A namespace that one side leaves to the command line may be the same. */
 function movedPart(before: Installation, after: Installation): 'name' | 'namespace' | undefined {

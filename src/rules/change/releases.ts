@@ -1,5 +1,6 @@
 import type { Fix } from '../../model/fix.ts';
 import type { Installation } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import { compareReleases } from '../../model/releases.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
@@ -7,7 +8,7 @@ import { code } from '../../model/wording.ts';
 import { AWX_VERSIONS } from '../../operators/awx/releases.ts';
 import { databaseOf, migratesPostgres } from '../facts/database.ts';
 import { withDatabase } from '../facts/examples.ts';
-import { isApplication, runs, specRef, written, writtenText } from '../facts/spec.ts';
+import { runs, specRef, written, writtenText } from '../facts/spec.ts';
 import { releaseRef, upgradeFixes } from '../facts/upgrade.ts';
 import { predecessorOf } from './lifecycle.ts';
 

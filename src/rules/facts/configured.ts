@@ -1,4 +1,4 @@
-export const CONFIGURATION_FILE = '.github/awx-policy.yml';
+import { CONFIGURATION_FILE } from '../../model/policy.ts';
 
 /** The files of an example that needs a configuration. */
 export function configured(text: string): Record<string, string> {

@@ -1,11 +1,12 @@
 import type { Installation } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import { memoized } from '../../model/memo.ts';
 import { hasTemplateMarks } from '../../model/placeholder.ts';
 import type { Ref } from '../../model/ref.ts';
 import type { Subject } from '../../model/rule.ts';
 import { isList, isMap, listAt, mapAt, type Path, stringAt, type Value } from '../../model/value.ts';
 import { secretFor } from './secrets.ts';
-import { isApplication, metadataRef } from './spec.ts';
+import { metadataRef } from './spec.ts';
 import { sourceOf, workloadsOf } from './workloads.ts';
 
 export interface Reference {

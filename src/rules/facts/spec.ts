@@ -7,11 +7,6 @@ import { compareReleases, inRange, type ReleaseRange } from '../../model/release
 import type { Evaluation } from '../../model/rule.ts';
 import { isMap, overlaps, type Path, type Value, valueAt } from '../../model/value.ts';
 
-/** An AWX or EDA itself, and not a backup, a restore or a mesh ingress. */
-export function isApplication({ resource }: Installation): boolean {
-  return resource.kind === 'AWX' || resource.kind === 'EDA';
-}
-
 export function runs(
   { operator, release }: Installation,
   name: Installation['operator'],

@@ -1,3 +1,4 @@
+import { podSpecPath } from '../../kubernetes/pod/location.ts';
 import { parseQuantity, QUANTITY_UNIT } from '../../kubernetes/quantity.ts';
 import type { Ref } from '../../model/ref.ts';
 import type { RenderedObject } from '../../model/rendering.ts';
@@ -26,18 +27,6 @@ export interface Workload {
   readonly lasting: boolean;
   readonly podPath: Path;
   readonly pod: ValueMap;
-}
-
-const TEMPLATE = ['spec', 'template', 'spec'];
-const POD_PATHS: ReadonlyMap<unknown, Path> = new Map([
-  ['Deployment', TEMPLATE],
-  ['StatefulSet', TEMPLATE],
-  ['Job', TEMPLATE],
-  ['CronJob', ['spec', 'jobTemplate', ...TEMPLATE]],
-]);
-
-export function podSpecPath(object: ValueMap): Path | undefined {
-  return POD_PATHS.get(object.kind);
 }
 
 export function workloadsOf({ rendering }: Evaluation): Workload[] {

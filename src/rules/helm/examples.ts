@@ -1,10 +1,9 @@
+import { CHART_REPOSITORY } from '../../model/projects.ts';
 import type { Example } from '../../model/rule.ts';
 import { indented } from '../../yaml/format.ts';
 
-const REPOSITORY = 'https://ansible-community.github.io/awx-operator-helm/';
-
 /** An Argo CD Application that installs the official chart with these values. */
-export function withValues(values: string, { version = '3.2.1', repository = REPOSITORY } = {}): Example {
+export function withValues(values: string, { version = '3.2.1', repository = CHART_REPOSITORY } = {}): Example {
   const text = `apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
@@ -28,7 +27,7 @@ export function withHelmCharts(lines: string): Example {
   const text = `namespace: awx
 helmCharts:
   - name: awx-operator
-    repo: ${REPOSITORY}
+    repo: ${CHART_REPOSITORY}
     version: 3.2.1
 ${indented(lines, 4)}
 `;
@@ -52,7 +51,7 @@ version: 1.0.0
 dependencies:
   - name: awx-operator
     version: 3.2.1
-    repository: ${REPOSITORY}
+    repository: ${CHART_REPOSITORY}
 `;
   const resource = 'apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata:\n  name: awx\nspec: {}\n';
   return { files: { 'application.yaml': application, 'chart/Chart.yaml': chart, [`chart/${path}`]: resource } };

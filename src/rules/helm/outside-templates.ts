@@ -1,4 +1,4 @@
-import { childOf, directoryOf } from '../../build/paths.ts';
+import { directoryOf, joinPath } from '../../build/paths.ts';
 import { memoized } from '../../model/memo.ts';
 import type { Estate, Rule } from '../../model/rule.ts';
 import { code } from '../../model/wording.ts';
@@ -22,7 +22,7 @@ export const OUTSIDE_TEMPLATES: Rule = {
     if (build.tool !== 'plain') return [];
     const directory = directoryOf(build.file);
     // Only rendering a chart lists its templates.
-    const templates = `${childOf(directory, 'templates')}/`;
+    const templates = `${joinPath(directory, 'templates')}/`;
     if (!deployedInputs(estate).has(templates)) return [];
     const message =
       'This directory is deployed as a Helm chart, and Helm reads only its templates, so this resource is never ' +

@@ -1,7 +1,8 @@
 import type { Installation } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Rule } from '../../model/rule.ts';
-import { isApplication, specRef, writtenText } from '../facts/spec.ts';
+import { specRef, writtenText } from '../facts/spec.ts';
 
 const lowered = (installation: Installation, field: string): string | undefined =>
   writtenText(installation, field)?.toLowerCase();

@@ -1,4 +1,5 @@
 import type { Installation } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Estate, Rule, Subject } from '../../model/rule.ts';
 import { didYouMean } from '../../model/spelling.ts';
@@ -9,7 +10,7 @@ import { inSameNamespace, installationsBeside, installationsNear, manifestsOfKin
 import { resourceFile, secretFile, withDatabase } from '../facts/examples.ts';
 import { nodesFor } from '../facts/scheduling.ts';
 import { secretKeyRef, secretValue } from '../facts/secrets.ts';
-import { isApplication, metadataRef, setting, specRef, written, writtenText } from '../facts/spec.ts';
+import { metadataRef, setting, specRef, written, writtenText } from '../facts/spec.ts';
 
 const applicationKind = ({ operator }: Installation): string => operator.toUpperCase();
 

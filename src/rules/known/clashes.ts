@@ -1,4 +1,5 @@
 import type { Installation } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Ref } from '../../model/ref.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
@@ -8,9 +9,9 @@ import { databaseOf } from '../facts/database.ts';
 import { installationsBeside, manifestsBeside } from '../facts/estate.ts';
 import { EDA_URL, fluxRelease, resourceFile, withDatabase } from '../facts/examples.ts';
 import { secretValue } from '../facts/secrets.ts';
-import { firstWritten, isApplication, metadataRef, runs, specRef, written, writtenText } from '../facts/spec.ts';
+import { firstWritten, metadataRef, runs, specRef, written, writtenText } from '../facts/spec.ts';
 
-const labelOf = ({ resource }: Installation): string => `${resource.kind} ${code(resource.name)}`;
+const nameOf = ({ resource }: Installation): string => `${resource.kind} ${code(resource.name)}`;
 const isSameResource = ({ resource: a }: Installation, { resource: b }: Installation): boolean =>
   a.kind === b.kind && a.name === b.name && a.namespace === b.namespace;
 
@@ -53,7 +54,7 @@ export const nodePortTaken: Rule = {
         name !== ownName && listAt(node.value, ['spec', 'ports']).some((each) => valueAt(each, ['nodePort']) === port),
     );
     const other = otherApplications(subject).find((each) => nodePortOf(each) === port);
-    const holder = service ? `Service ${code(service.name)}` : other && labelOf(other);
+    const holder = service ? `Service ${code(service.name)}` : other && nameOf(other);
     if (!holder) return [];
     const message = `${holder} asks for node port ${port} too, and the API server refuses whichever Service comes second. Choose a free port.`;
     return [{ at: firstWritten(installation, ['nodeport_port'], ['service_type']), message }];
@@ -90,18 +91,18 @@ function clashesWith(installation: Installation, other: Installation): Problem[]
     .filter(([address]) => theirs.has(address))
     .map(([address, at]) => ({
       at,
-      message: `${labelOf(other)} is published at ${code(address)} too, and only one of the two will answer. Give each its own host name.`,
+      message: `${nameOf(other)} is published at ${code(address)} too, and only one of the two will answer. Give each its own host name.`,
     }));
   const database = databaseAddress(installation);
   if (database && database === databaseAddress(other)) {
-    const message = `${labelOf(other)} uses the same database, and each would migrate and rewrite the other's tables. Give each a database of its own.`;
+    const message = `${nameOf(other)} uses the same database, and each would migrate and rewrite the other's tables. Give each a database of its own.`;
     problems.push({ at: databaseOf(installation).secret.field, message });
   }
   if (
     installation.resource.name === other.resource.name &&
     installation.resource.namespace === other.resource.namespace
   ) {
-    const message = `${labelOf(other)} has the same name in this namespace. Both operators name their Secrets, database and service account after the resource, so each takes over the other's. Rename the newer one.`;
+    const message = `${nameOf(other)} has the same name in this namespace. Both operators name their Secrets, database and service account after the resource, so each takes over the other's. Rename the newer one.`;
     problems.push({ at: metadataRef(installation, 'name'), message });
   }
   return problems;
@@ -149,7 +150,7 @@ export const appliedTwice: Rule = {
     );
     // One finding is enough, and the manifest's line is the easier one to read.
     if (!twin || installation.resource.node.origin.start > twin.resource.node.origin.start) return [];
-    const message = `${code(fileOf(twin))} creates ${labelOf(twin)} too. Two owners of one resource conflict, or overwrite each other's settings. Keep one; for the chart, set \`AWX.enabled: false\`.`;
+    const message = `${code(fileOf(twin))} creates ${nameOf(twin)} too. Two owners of one resource conflict, or overwrite each other's settings. Keep one; for the chart, set \`AWX.enabled: false\`.`;
     return [{ at: metadataRef(installation, 'name'), message }];
   },
 };

@@ -1,3 +1,4 @@
+import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { code } from '../../model/wording.ts';
@@ -5,7 +6,7 @@ import { CONNECTION_KEYS, type Database, databaseOf, serviceIn } from '../facts/
 import { installationsBeside, manifestsBeside } from '../facts/estate.ts';
 import { withDatabase } from '../facts/examples.ts';
 import { secretFor, secretKeyRef, secretValue } from '../facts/secrets.ts';
-import { isApplication, metadataRef, setting, written } from '../facts/spec.ts';
+import { metadataRef, setting, written } from '../facts/spec.ts';
 
 function managedProblems(
   { installation, estate }: Subject,

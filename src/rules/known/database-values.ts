@@ -1,11 +1,12 @@
 import type { Installation } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { code, listed } from '../../model/wording.ts';
 import { CONNECTION_KEYS, type Database, databaseOf } from '../facts/database.ts';
 import { withDatabase } from '../facts/examples.ts';
 import { secretKeyRef } from '../facts/secrets.ts';
-import { isApplication, runs, written } from '../facts/spec.ts';
+import { runs, written } from '../facts/spec.ts';
 import { TO_FILL_IN } from './secret-names.ts';
 
 const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'];

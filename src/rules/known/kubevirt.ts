@@ -1,10 +1,11 @@
+import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { configured } from '../facts/configured.ts';
 import { migratesPostgres } from '../facts/database.ts';
 import { manifestsOfKind } from '../facts/estate.ts';
 import { EDA_URL } from '../facts/examples.ts';
-import { isApplication, runs } from '../facts/spec.ts';
+import { runs } from '../facts/spec.ts';
 import { releaseRef, upgradeFixes } from '../facts/upgrade.ts';
 
 /** What the fault stops, and the first release that is free of it. */

@@ -1,10 +1,12 @@
 import { splitImage } from '../../kubernetes/image.ts';
+import { CONTAINERS } from '../../kubernetes/pod/location.ts';
 import type { OperatorInstall } from '../../model/build.ts';
 import type { Change, Fix } from '../../model/fix.ts';
 import { setTo } from '../../model/fix.ts';
 import type { Installation } from '../../model/installation.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { Problem } from '../../model/problem.ts';
+import { NEW_SIDECAR, OLD_SIDECAR, operatorImage } from '../../model/projects.ts';
 import { RELEASES } from '../../model/releases.ts';
 import type { Rule } from '../../model/rule.ts';
 import { listAt, stringAt, type ValueMap } from '../../model/value.ts';
@@ -14,10 +16,6 @@ import { PINNED_IMAGE, withKustomization } from '../facts/examples.ts';
 import { appendToKustomization, kustomizationOf } from '../facts/kustomization.ts';
 import { written } from '../facts/spec.ts';
 import { repin, upgradeFixes } from '../facts/upgrade.ts';
-
-const IMAGES = { awx: 'quay.io/ansible/awx-operator', eda: 'quay.io/ansible/eda-server-operator' } as const;
-const OLD_SIDECAR = 'gcr.io/kubebuilder/kube-rbac-proxy';
-const NEW_SIDECAR = 'quay.io/brancz/kube-rbac-proxy';
 
 /** Sets keys of the `images` entry for an image. An entry that names a mirror of it was meant to be that entry. */
 function overrideImage(install: OperatorInstall, name: string, keys: ValueMap): Change[] {
@@ -38,10 +36,12 @@ function mismatchOf(installation: Installation, install: OperatorInstall): Probl
   const isRelease = (text: string): boolean => RELEASES[operator].includes(text);
   const at = image?.at ?? crds.at;
   const fixes = (): Fix[] => {
-    const changes = image ? repin(image, crds.text) : overrideImage(install, IMAGES[operator], { newTag: crds.text });
+    const changes = image
+      ? repin(image, crds.text)
+      : overrideImage(install, operatorImage(operator), { newTag: crds.text });
     return isRelease(crds.text) && changes.length ? [{ title: `Run operator ${crds.text}`, changes }] : [];
   };
-  const remedy = `Give the \`images\` entry named ${code(IMAGES[operator])} the same version as \`?ref=\`.`;
+  const remedy = `Give the \`images\` entry named ${code(operatorImage(operator))} the same version as \`?ref=\`.`;
   const base = code(crds.text);
   if (operator === 'eda' && (image?.text ?? '0.0.1') === '0.0.1') {
     if (crds.text === '0.0.1' || written(installation, 'automation_host_connection_secrets')) return [];
@@ -90,13 +90,13 @@ export const sidecarImageGone: Rule = {
   good: [withKustomization(`${PINNED_IMAGE}\n  - name: ${OLD_SIDECAR}\n    newName: ${NEW_SIDECAR}`)],
   check({ installation }) {
     const install = installation.operatorInstall;
-    const path = ['spec', 'template', 'spec', 'containers'];
-    const images = listAt(install?.deployment?.node.value, path).map(
+
+    const images = listAt(install?.deployment?.node.value, CONTAINERS).map(
       (container) => stringAt(container, ['image']) ?? '',
     );
     const index = images.findIndex((image) => splitImage(image).name === OLD_SIDECAR);
     if (!install?.deployment || index < 0) return [];
-    const vendored = { root: install.deployment.node, path: [...path, index, 'image'] };
+    const vendored = { root: install.deployment.node, path: [...CONTAINERS, index, 'image'] };
     const fixes = (): Fix[] => {
       // Charts 3.x differ little, while an older chart would bring an operator upgrade with it.
       if (install.chart?.version.text.startsWith('3.')) return upgradeFixes(installation, '3.2.1');

@@ -1,9 +1,12 @@
+import { POD_SPEC } from '../../kubernetes/pod/location.ts';
 import { validateObject } from '../../kubernetes/validate.ts';
 import type { OperatorInstall } from '../../model/build.ts';
 import type { ClusterNode } from '../../model/cluster.ts';
 import type { Change, Fix } from '../../model/fix.ts';
 import { setTo } from '../../model/fix.ts';
+import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
+import { PROJECTS } from '../../model/projects.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { listAt, mapAt, stringAt, type Value, type ValueMap, valueAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
@@ -14,9 +17,7 @@ import { indexBy } from '../facts/estate.ts';
 import { PINNED_IMAGE, resourceFile, withKustomization } from '../facts/examples.ts';
 import { appendToKustomization } from '../facts/kustomization.ts';
 import { FILTERS, nodesFor } from '../facts/scheduling.ts';
-import { isApplication, isUnusable, metadataRef, runs, specRef, written } from '../facts/spec.ts';
-
-const POD = ['spec', 'template', 'spec'];
+import { isUnusable, metadataRef, runs, specRef, written } from '../facts/spec.ts';
 
 const PLACEMENTS = [
   { field: 'node_selector', key: 'nodeSelector', risk: 'may land on any node, even one of another architecture' },
@@ -29,14 +30,14 @@ function placingChanges(install: OperatorInstall, key: string, value: Value): Ch
   const patch = {
     target: {
       kind: 'Deployment',
-      name: `${install.operator === 'awx' ? 'awx' : 'eda-server'}-operator-controller-manager`,
+      name: `${PROJECTS[install.operator]}-controller-manager`,
     },
-    patch: formatBlock([{ op: 'add', path: `/${POD.join('/')}/${key}`, value }]),
+    patch: formatBlock([{ op: 'add', path: `/${POD_SPEC.join('/')}/${key}`, value }]),
   };
   const set = (steps: readonly (string | number)[], to: Value): Change[] => [setTo({ root, path: steps }, to)];
-  if (install.via === 'manifest') return set([...POD, key], value);
+  if (install.via === 'manifest') return set([...POD_SPEC, key], value);
   const kind = stringAt(root.value, ['kind']);
-  const chartValue = install.chart?.version.text.startsWith('3.') && ['operator-controller', ...POD, key];
+  const chartValue = install.chart?.version.text.startsWith('3.') && ['operator-controller', ...POD_SPEC, key];
   if (kind === 'HelmRelease' && chartValue) return set(['spec', 'values', ...chartValue], value);
   if (kind !== 'Application') return appendToKustomization(install, 'patches', patch);
   const helm = [...path.slice(0, path[1] === 'sources' ? 3 : 2), 'helm'];
@@ -101,14 +102,14 @@ export const operatorNotPlaced: Rule = {
     // Before `main`, EDA cannot render these fields at all.
     if (!install?.deployment || !isApplication(installation) || runs(installation, 'eda', { before: 'main' }))
       return [];
-    return unplaced(subject, install, mapAt(install.deployment.node.value, POD)).filter(
+    return unplaced(subject, install, mapAt(install.deployment.node.value, POD_SPEC)).filter(
       ({ at }) => !isUnusable(subject, at),
     );
   },
 };
 
 function watchesOnlyItself({ deployment }: OperatorInstall): boolean {
-  return listAt(deployment?.node.value, [...POD, 'containers'])
+  return listAt(deployment?.node.value, [...POD_SPEC, 'containers'])
     .flatMap((container) => listAt(container, ['env']))
     .some(
       (variable) => stringAt(variable, ['name']) === 'WATCH_NAMESPACE' && valueAt(variable, ['valueFrom', 'fieldRef']),

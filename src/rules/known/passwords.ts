@@ -1,10 +1,11 @@
 import type { Installation, SecretKey } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { migratesPostgres } from '../facts/database.ts';
 import { EDA_URL, secretFile } from '../facts/examples.ts';
 import { type SecretRole, secretFor } from '../facts/secrets.ts';
-import { isApplication, runs, writtenText } from '../facts/spec.ts';
+import { runs, writtenText } from '../facts/spec.ts';
 import { backedUp } from './backups.ts';
 
 /** How a command line surrounds a value: what ends the command, and what only alters the value. */

@@ -1,3 +1,4 @@
+import { NAME_HASH } from '../../build/kustomize/name-hash.ts';
 import type { Manifest } from '../../model/build.ts';
 import type { Fix } from '../../model/fix.ts';
 import type { Installation } from '../../model/installation.ts';
@@ -14,7 +15,6 @@ import { PINNED_IMAGE, secretFile, withKustomization } from '../facts/examples.t
 import { namedInSpec, type Reference, referencesOf } from '../facts/references.ts';
 import { isUnusable, setting } from '../facts/spec.ts';
 
-const HASH = /-[2456789bcdfghkmt]{10}$/;
 const nameAsWritten = ({ node }: Manifest): string =>
   spellingOf({ root: node, path: ['metadata', 'name'] })?.replace(/["']/g, '') ?? '';
 
@@ -71,9 +71,11 @@ function missedObject(
       ? 'It then fails, or generates a new password, key or empty database in its place.'
       : 'The pod that needs it does not start.';
   const lost = `The operator looks for ${kind} ${code(name)}`;
-  const renamed = here.find((manifest) => manifest.name.replace(HASH, '') === name || nameAsWritten(manifest) === name);
+  const renamed = here.find(
+    (manifest) => manifest.name.replace(NAME_HASH, '') === name || nameAsWritten(manifest) === name,
+  );
   if (renamed) {
-    const isHashed = HASH.test(renamed.name);
+    const isHashed = NAME_HASH.test(renamed.name);
     const remedy = isHashed ? 'Set `disableNameSuffixHash: true` on the generator.' : 'Write the full name here.';
     const message = `${lost}, but kustomize renames it to ${code(renamed.name)} and does not update a custom resource. ${outcome} ${remedy}`;
     const fixes =

@@ -1,4 +1,5 @@
-import { Field } from '../../kubernetes/field.ts';
+import { podSpecPath } from '../../kubernetes/pod/location.ts';
+import { Section } from '../../kubernetes/section.ts';
 import type { Build, Manifest } from '../../model/build.ts';
 import type { Fix } from '../../model/fix.ts';
 import { fix, setTo } from '../../model/fix.ts';
@@ -12,7 +13,6 @@ import type { Evaluation } from '../../model/rule.ts';
 import { didYouMean } from '../../model/spelling.ts';
 import { mapAt, stringAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
-import { podSpecPath } from '../facts/workloads.ts';
 import { verbatimSource, writtenSource } from './trace.ts';
 import { describeObjects } from './wording.ts';
 
@@ -25,9 +25,9 @@ interface Store {
 /** A pod's demand for the `key` of `item`, from the store that `source` names under `nameKey`. */
 interface Use {
   readonly store: Store;
-  readonly source: Field;
+  readonly source: Section;
   readonly nameKey: string;
-  readonly item: Field;
+  readonly item: Section;
 }
 
 /** By namespace and name. */
@@ -46,10 +46,10 @@ function configMapStore(manifest: Manifest): Store {
   return { manifest, keys: new Map(keys) };
 }
 
-function unmetUses(pod: Field, installation: Installation): Use[] {
+function unmetUses(pod: Section, installation: Installation): Use[] {
   const uses: Use[] = [];
   const configMaps = configMapsOf(installation.build);
-  const demand = (owner: Field, field: string, nameKey: string): void => {
+  const demand = (owner: Section, field: string, nameKey: string): void => {
     if (!owner.has(field)) return;
     const source = owner.at(field);
     const name = source.text(nameKey);
@@ -120,7 +120,7 @@ export function missingKeyProblems({ installation, rendering }: Evaluation): Pro
   for (const object of rendering.objects) {
     const path = podSpecPath(object.value);
     if (!path) continue;
-    const pod = path.reduce((field, step) => field.at(step), new Field(object.value, []));
+    const pod = path.reduce((section, step) => section.at(step), new Section(object.value, []));
     for (const use of unmetUses(pod, installation)) {
       const isCertain = ![...use.store.keys.keys()].some(isPlaceholder);
       if (isCertain && !isSettledByOperator(use.store, use.source.text(use.nameKey), rendering)) {

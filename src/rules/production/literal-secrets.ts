@@ -1,4 +1,5 @@
 import type { Installation } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import type { Node } from '../../model/node.ts';
 import { partsOf } from '../../model/node.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
@@ -9,7 +10,6 @@ import { credentialsIn } from '../../redact/credentials.ts';
 import { configured } from '../facts/configured.ts';
 import { secretFile } from '../facts/examples.ts';
 import { secretFor } from '../facts/secrets.ts';
-import { isApplication } from '../facts/spec.ts';
 
 /** Certificates, addresses and user names give no access. */
 const GIVES_ACCESS = /passw|secret|token|key$|dockerconfig/i;

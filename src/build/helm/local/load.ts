@@ -4,7 +4,7 @@ import type { Ref } from '../../../model/ref.ts';
 import { below, itemsIn, rootOf, textIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import type { ParsedYaml } from '../../../yaml/parse.ts';
-import { baseName, childOf, directoryOf, relativeTo, within } from '../../paths.ts';
+import { baseName, directoryOf, joinPath, relativeTo, within } from '../../paths.ts';
 import { archivedChart, pinIn, type RemoteChart } from '../release.ts';
 
 export interface Dependency {
@@ -51,13 +51,13 @@ export function loadChart(workspace: Workspace, top: string): OwnChart | undefin
   let count = 0;
   const listed = (directory: string, ...names: readonly string[]): Ref[] =>
     names.flatMap((name) =>
-      (workspace.yaml(childOf(directory, name), 'kubectl')?.documents ?? []).flatMap((each) =>
+      (workspace.yaml(joinPath(directory, name), 'kubectl')?.documents ?? []).flatMap((each) =>
         itemsIn(rootOf(each), 'dependencies'),
       ),
     );
 
   const load = (directory: string, above: readonly string[]): OwnChart | undefined => {
-    const metadata = workspace.yaml(childOf(directory, 'Chart.yaml'), 'kubectl')?.documents[0];
+    const metadata = workspace.yaml(joinPath(directory, 'Chart.yaml'), 'kubectl')?.documents[0];
     count += 1;
     if (
       metadata?.type !== 'map' ||
@@ -68,13 +68,13 @@ export function loadChart(workspace: Workspace, top: string): OwnChart | undefin
       return undefined;
     const loadBelow = (path: string | undefined): OwnChart[] =>
       [path ? (load(path, [...above, directory]) ?? []) : []].flat();
-    const home = childOf(directory, 'charts');
+    const home = joinPath(directory, 'charts');
     const inHome = workspace.filesUnder(home).map((path) => relativeTo(home, path));
     const nameAt = below(rootOf(metadata), 'name');
     const vendored: (OwnChart | RemoteChart)[] = [
       ...inHome
         .filter((path) => /^[^/]+\/Chart\.yaml$/.test(path))
-        .flatMap((path) => loadBelow(childOf(home, directoryOf(path)))),
+        .flatMap((path) => loadBelow(joinPath(home, directoryOf(path)))),
       ...inHome.flatMap((path) => (path === baseName(path) && archivedChart(path, nameAt)) || []),
     ];
     const locked = listed(directory, 'Chart.lock', 'requirements.lock');
@@ -90,13 +90,13 @@ export function loadChart(workspace: Workspace, top: string): OwnChart | undefin
       return { key: textIn(entry, 'alias') ?? remote.name, entry, chart };
     });
     const undeclared = vendored.filter(({ name }) => !declared.some(({ chart }) => chart.name === name));
-    const templates = workspace.filesUnder(childOf(directory, 'templates'));
+    const templates = workspace.filesUnder(joinPath(directory, 'templates'));
     workspace.preload(templates);
     return {
       directory,
       name: textIn(nameAt) ?? '',
       metadata,
-      valuesFile: workspace.yaml(childOf(directory, 'values.yaml'), 'kubectl'),
+      valuesFile: workspace.yaml(joinPath(directory, 'values.yaml'), 'kubectl'),
       templates: templates.flatMap((path) => workspace.source(path) ?? []),
       dependencies: [...declared, ...undeclared.map((chart) => ({ key: chart.name, chart }))],
     };

@@ -1,5 +1,6 @@
 import { below, rootOf, textIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { MENTION } from '../../mentions.ts';
 import { combine, NOTHING, type Output } from '../../output.ts';
 import { syntaxFaults } from '../../syntax.ts';
 import type { HelmRelease, LocalChart } from '../release.ts';
@@ -13,7 +14,6 @@ import { renderTemplates } from './templates.ts';
 const DEPLOYS_OURS = /(?:awx|eda)\.ansible\.com|(?:awx|eda-server)-operator/;
 /** With one of these, a chart that only mentions AWX or EDA may hold its Secrets or lead to it. */
 const SUPPORTING_KINDS = /argoproj\.io|toolkit\.fluxcd\.io|^kind: *\w*Secret\b/m;
-const MENTIONS_OURS = /\bawx|\beda\b/i;
 
 /** The dependencies that would be downloaded. Those that concern us are modelled instead. */
 function remoteDependencies(scope: Scope, release: HelmRelease): Output[] {
@@ -48,7 +48,7 @@ export function renderLocalChart(
   const release = { ...given, partial: given.partial || isBroken, byHand: given.byHand && !isBroken };
   const scopes = scopesOf(chart, release.values);
   const remote = scopes.flatMap((scope) => remoteDependencies(scope, release));
-  if (!deploysOurs && !remote.length && !(MENTIONS_OURS.test(text) && SUPPORTING_KINDS.test(text))) return undefined;
+  if (!deploysOurs && !remote.length && !(MENTION.test(text) && SUPPORTING_KINDS.test(text))) return undefined;
   const needsHelm = !isBroken && templates.some(({ file }) => !/\/_[^/]*$|\.txt$/.test(file));
   const own = needsHelm ? renderTemplates(workspace, scopes, release) : NOTHING;
   // Trouble with a chart that only supports an installation is no reason to doubt the review.

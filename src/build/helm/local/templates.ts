@@ -10,7 +10,7 @@ import { type ParsedYaml, parseYaml } from '../../../yaml/parse.ts';
 import { isObject, objectsIn } from '../../manifests.ts';
 import { mapScalars } from '../../nodes.ts';
 import { combine, NOTHING, notChecked, type Output } from '../../output.ts';
-import { childOf } from '../../paths.ts';
+import { joinPath } from '../../paths.ts';
 import { OFFICIAL_CHART } from '../official/versions.ts';
 import type { HelmRelease } from '../release.ts';
 import { isOwn, loadChart } from './load.ts';
@@ -42,7 +42,7 @@ function templateAt(scopes: readonly Scope[], name: string): { source: Source; s
     const isIt = ({ chart, given }: Scope): boolean => chart === dependency?.chart && given === dependency.values;
     scope = scopes.find(isIt);
   }
-  const source = scope?.chart.templates.find(({ file }) => scope && file === childOf(scope.chart.directory, path));
+  const source = scope?.chart.templates.find(({ file }) => scope && file === joinPath(scope.chart.directory, path));
   return source && scope && { source, scope };
 }
 
@@ -93,7 +93,7 @@ export function renderTemplates(
   release: HelmRelease,
 ): Output {
   const [{ chart }] = scopes;
-  const chartFile = childOf(chart.directory, 'Chart.yaml');
+  const chartFile = joinPath(chart.directory, 'Chart.yaml');
   const written = stringAt(release.namespace?.value, []);
   const name = VALID_NAME.test(release.name) ? release.name : 'release';
   const namespace = written && /^[a-z\d-]+$/.test(written) ? written : SOME_NAMESPACE;

@@ -1,7 +1,9 @@
 import { splitImage } from '../../../kubernetes/image.ts';
+import { CONTAINERS } from '../../../kubernetes/pod/location.ts';
 import { manifestOf, type OperatorInstall, type Pin } from '../../../model/build.ts';
 import { setTo } from '../../../model/fix.ts';
 import { listNode, type MapNode, type Node, nodeAt, scalarNode } from '../../../model/node.ts';
+import { NEW_SIDECAR, operatorImage } from '../../../model/projects.ts';
 import { isMap, listAt, type Path, stringAt } from '../../../model/value.ts';
 import { code } from '../../../model/wording.ts';
 import { originOf } from '../../../yaml/resolve.ts';
@@ -11,7 +13,6 @@ import type { RemoteChart } from '../release.ts';
 import { mergeValues } from '../values.ts';
 import { type Chart, named } from './chart.ts';
 
-const CONTAINERS = ['spec', 'template', 'spec', 'containers'];
 const MANAGER = 'awx-manager';
 const PROXY = 'kube-rbac-proxy';
 
@@ -34,8 +35,8 @@ function withContainers(deployment: MapNode, change: (container: MapNode, name: 
 function packagedDeployment(chart: Chart, version: Pin): MapNode {
   const origin = originOf({ ...version.at, key: true });
   const images: Record<string, string | undefined> = {
-    [MANAGER]: `quay.io/ansible/awx-operator:${chart.version.operator}`,
-    [PROXY]: chart.has('movedProxy') ? 'quay.io/brancz/kube-rbac-proxy:v0.15.0' : undefined,
+    [MANAGER]: `${operatorImage('awx')}:${chart.version.operator}`,
+    [PROXY]: chart.has('movedProxy') ? `${NEW_SIDECAR}:v0.15.0` : undefined,
   };
   const base = operatorDeployment('awx', chart.version.carried, 'default', origin);
   return withContainers(withField(base, ['metadata', 'namespace'], chart.release.namespace), (container, name) => {

@@ -10,11 +10,10 @@ import { wholeOf } from '../../../yaml/source.ts';
 import { globBase, globMatcher } from '../../argocd/globs.ts';
 import { kustomizationIn } from '../../kustomize/kustomization.ts';
 import type { Output } from '../../output.ts';
-import { baseName, childOf, fromRoot, within } from '../../paths.ts';
+import { baseName, fromRoot, within } from '../../paths.ts';
 import { ValueLayers } from '../layers.ts';
 import { OFFICIAL_CHART, OFFICIAL_GIT } from '../official/versions.ts';
-import { type LocalChart, namespaceIn, pinIn, type RemoteChart } from '../release.ts';
-import { settingNode } from '../values.ts';
+import { isChart, type LocalChart, namespaceIn, pinIn, type RemoteChart } from '../release.ts';
 
 function chartOf(workspace: Workspace, source: Ref): RemoteChart | LocalChart | undefined {
   const url = textIn(source, 'repoURL') ?? '';
@@ -24,7 +23,7 @@ function chartOf(workspace: Workspace, source: Ref): RemoteChart | LocalChart | 
   if (OFFICIAL_GIT.test(url)) return { name: OFFICIAL_CHART, version };
   const path = textIn(source, 'path');
   const directory = path && fromRoot(path);
-  if (!directory || !workspace.has(childOf(directory, 'Chart.yaml'))) return undefined;
+  if (!directory || !isChart(workspace, directory)) return undefined;
   // Options for another tool choose that tool. Without any, a kustomization wins over a chart.
   const isOtherTool =
     ['directory', 'kustomize'].some((tool) => valueIn(source, tool) !== undefined) ||
@@ -68,14 +67,7 @@ function addValueFiles(workspace: Workspace, layers: ValueLayers, helm: Ref, cha
 
 function addParameters(workspace: Workspace, layers: ValueLayers, helm: Ref, chart: RemoteChart | LocalChart): void {
   for (const parameter of itemsIn(helm, 'parameters')) {
-    const key = originOf(below(parameter, 'name'));
-    const value = nodeOf(parameter, 'value');
-    const node = settingNode(
-      String(value?.value ?? ''),
-      value?.origin ?? key,
-      valueIn(parameter, 'forceString') === true,
-    );
-    layers.set(textIn(parameter, 'name') ?? '', node, key);
+    layers.setItem(parameter, '', valueIn(parameter, 'forceString') === true);
   }
   for (const parameter of itemsIn(helm, 'fileParameters')) {
     const key = originOf(below(parameter, 'name'));

@@ -2,11 +2,11 @@ import type { Ref } from '../../../model/ref.ts';
 import { below, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { combine, NOTHING, type Output } from '../../output.ts';
-import { baseName, childOf, directoryOf, within } from '../../paths.ts';
+import { baseName, directoryOf, within } from '../../paths.ts';
 import { syntaxFaults } from '../../syntax.ts';
 import { ValueLayers } from '../layers.ts';
 import { OFFICIAL_CHART } from '../official/versions.ts';
-import { namespaceIn, pinIn } from '../release.ts';
+import { isChart, namespaceIn, pinIn } from '../release.ts';
 
 export function isFleetFile(path: string): boolean {
   return /^fleet\.ya?ml$/.test(baseName(path));
@@ -28,7 +28,7 @@ function renderTarget(workspace: Workspace, here: string, options: readonly [Ref
   }
   const directory = within(here, written);
   const chart =
-    directory && workspace.has(childOf(directory, 'Chart.yaml'))
+    directory && isChart(workspace, directory)
       ? { directory }
       : { name: baseName(written), version: pinIn(last('helm', 'version')), repository: pinIn(last('helm', 'repo')) };
   return layers.render(chart, {

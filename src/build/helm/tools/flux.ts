@@ -3,27 +3,20 @@ import type { Manifest } from '../../../model/build.ts';
 import { type Source, scalarNode } from '../../../model/node.ts';
 import { isPlaceholder, UNKNOWN } from '../../../model/placeholder.ts';
 import type { Ref } from '../../../model/ref.ts';
-import { below, itemsIn, nodeOf, rootOf, specOf, textIn, valueIn } from '../../../model/ref.ts';
+import { below, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../../model/ref.ts';
 import { code } from '../../../model/wording.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { parseYaml } from '../../../yaml/parse.ts';
 import { originOf } from '../../../yaml/resolve.ts';
 import { embeddedSource, wholeOf } from '../../../yaml/source.ts';
+import type { FindManifest } from '../../flux/references.ts';
+import { referencedSpec } from '../../flux/references.ts';
 import { NOTHING, type Output } from '../../output.ts';
-import { baseName, childOf, fromRoot } from '../../paths.ts';
+import { baseName, fromRoot } from '../../paths.ts';
 import { ValueLayers } from '../layers.ts';
 import { OFFICIAL_CHART, OFFICIAL_GIT } from '../official/versions.ts';
-import { type LocalChart, namespaceIn, pinIn, type RemoteChart } from '../release.ts';
+import { isChart, type LocalChart, namespaceIn, pinIn, type RemoteChart } from '../release.ts';
 import { settingNode } from '../values.ts';
-
-export type FindManifest = (kind: string, name: string, namespace: string | undefined) => Manifest | undefined;
-
-/** The `spec` of the object that a reference such as `sourceRef` names. */
-function referenced(reference: Ref, namespace: string | undefined, find: FindManifest): Ref | undefined {
-  const kind = textIn(reference, 'kind') ?? '';
-  const manifest = find(kind, textIn(reference, 'name') ?? '', textIn(reference, 'namespace') ?? namespace);
-  return manifest && specOf(manifest);
-}
 
 /** `template` is a HelmRelease's `spec.chart.spec`, or a HelmChart's `spec`. */
 function templatedChart(workspace: Workspace, template: Ref, source: Ref | undefined): RemoteChart | LocalChart {
@@ -35,7 +28,7 @@ function templatedChart(workspace: Workspace, template: Ref, source: Ref | undef
     return { name: OFFICIAL_CHART, version: pinIn(source, 'ref', 'tag') };
   }
   const directory = fromRoot(name);
-  return directory && workspace.has(childOf(directory, 'Chart.yaml')) ? { directory } : { name: baseName(name) };
+  return directory && isChart(workspace, directory) ? { directory } : { name: baseName(name) };
 }
 
 function ociChart(reference: Ref, source: Ref | undefined): RemoteChart {
@@ -89,12 +82,12 @@ export function renderFluxRelease(workspace: Workspace, release: Manifest, find:
   const spec = below(root, 'spec');
   const reference = below(spec, 'chartRef');
   const isOci = textIn(reference, 'kind') === 'OCIRepository';
-  const target = valueIn(reference) ? referenced(reference, release.namespace, find) : undefined;
+  const target = valueIn(reference) ? referencedSpec(reference, release.namespace, find) : undefined;
   const template = (!isOci && target) || below(spec, 'chart', 'spec');
   if (!valueIn(reference) && !textIn(template, 'chart')) return NOTHING;
   const sourceNamespace = textIn(reference, 'namespace') ?? release.namespace;
   const chart = textIn(template, 'chart')
-    ? templatedChart(workspace, template, referenced(below(template, 'sourceRef'), sourceNamespace, find))
+    ? templatedChart(workspace, template, referencedSpec(below(template, 'sourceRef'), sourceNamespace, find))
     : ociChart(reference, target);
 
   const layers = new ValueLayers(workspace);

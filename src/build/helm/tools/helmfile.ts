@@ -3,14 +3,13 @@ import { UNKNOWN } from '../../../model/placeholder.ts';
 import type { Ref } from '../../../model/ref.ts';
 import { below, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { originOf } from '../../../yaml/resolve.ts';
+import { OUR_API } from '../../mentions.ts';
 import { combine, NOTHING, notChecked, type Output } from '../../output.ts';
-import { baseName, childOf, directoryOf, within } from '../../paths.ts';
+import { baseName, directoryOf, within } from '../../paths.ts';
 import { ValueLayers } from '../layers.ts';
 import { OFFICIAL_CHART } from '../official/versions.ts';
-import { type LocalChart, namespaceIn, OUR_API, pinIn, type RemoteChart } from '../release.ts';
+import { isChart, type LocalChart, namespaceIn, pinIn, type RemoteChart } from '../release.ts';
 import { outlineTemplate } from '../template-text.ts';
-import { settingNode } from '../values.ts';
 
 export function isHelmfile(path: string): boolean {
   return /(?:^|\/)helmfile(?:\.d\/)?[^/]*\.ya?ml(?:\.gotmpl)?$/.test(path);
@@ -24,7 +23,7 @@ function chartOf(
 ): RemoteChart | LocalChart {
   const written = textIn(release, 'chart') ?? '';
   const directory = within(here, written);
-  if (written && directory && workspace.has(childOf(directory, 'Chart.yaml'))) return { directory };
+  if (written && directory && isChart(workspace, directory)) return { directory };
   const repository = repositories.find((each) => textIn(each, 'name') === directoryOf(written));
   return {
     name: baseName(written),
@@ -42,15 +41,7 @@ function layersOf(workspace: Workspace, release: Ref, here: string): ValueLayers
     else if (name) layers.addFile(here, name, at);
     else layers.add(nodeOf(at));
   }
-  for (const setting of itemsIn(release, 'set')) {
-    const key = originOf(below(setting, 'name'));
-    const value = nodeOf(setting, 'value');
-    layers.set(
-      textIn(setting, 'name') ?? '',
-      settingNode(String(value?.value ?? UNKNOWN), value?.origin ?? key, false),
-      key,
-    );
-  }
+  for (const setting of itemsIn(release, 'set')) layers.setItem(setting, UNKNOWN, false);
   // Environments, inherited templates and secrets can all add more.
   layers.partial = true;
   return layers;

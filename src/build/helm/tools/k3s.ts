@@ -19,15 +19,8 @@ export function renderK3sChart(workspace: Workspace, chart: Manifest): Output {
     layers.addUnreadable(secret, 'the Helm values in `valuesSecrets` are not read');
   const settings = nodeOf(spec, 'set');
   for (const [name, { key, node }] of settings?.type === 'map' ? settings.entries : []) {
-    layers.set(
-      name,
-      settingNode(
-        String(node.value),
-        node.origin,
-        !/^(?:true|false|null)$/i.test(String(node.value)) && typeof node.value === 'string',
-      ),
-      key,
-    );
+    const isText = typeof node.value === 'string' && !/^(?:true|false|null)$/i.test(node.value);
+    layers.set(name, settingNode(String(node.value), node.origin, isText), key);
   }
   const name = baseName(textIn(at) ?? '');
   return layers.render(

@@ -4,10 +4,11 @@ import type { RaisedProblem } from '../../../model/problem.ts';
 import type { Ref } from '../../../model/ref.ts';
 import { below, fileOf, itemsIn, nodeOf, rootOf, textIn, valueIn } from '../../../model/ref.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import { MENTION } from '../../mentions.ts';
 import { combine, NOTHING, notChecked, type Output } from '../../output.ts';
-import { childOf, within } from '../../paths.ts';
+import { within } from '../../paths.ts';
 import { ValueLayers } from '../layers.ts';
-import { type LocalChart, namespaceIn, pinIn, type RemoteChart } from '../release.ts';
+import { isChart, type LocalChart, namespaceIn, pinIn, type RemoteChart } from '../release.ts';
 import { mergeValues, withoutNulls } from '../values.ts';
 
 /** Kustomize uses a chart that it finds in `chartHome`, and downloads only one that is not there. */
@@ -24,7 +25,7 @@ function chartOf(
     return download && workspace.has(download) ? { name, version } : { name, version, repository };
   }
   const directory = chartHome && within(chartHome, name);
-  if (directory && workspace.has(childOf(directory, 'Chart.yaml'))) return { directory };
+  if (directory && isChart(workspace, directory)) return { directory };
   return repository && { name, repository };
 }
 
@@ -67,7 +68,7 @@ export function renderHelmCharts(workspace: Workspace, kustomization: MapNode, d
     const at = below(entry, 'name');
     const chart = chartOf(workspace, entry, chartHome);
     if (!chart) {
-      const isOurs = /awx|\beda\b/i.test(textIn(at) ?? '');
+      const isOurs = MENTION.test(textIn(at) ?? '');
       return isOurs
         ? notChecked(fileOf(at), 'a chart in `helmCharts` has no `repo` and is not in the repository')
         : NOTHING;

@@ -1,8 +1,8 @@
 import { MessageChannel, Worker } from 'node:worker_threads';
-import type { BlobReader } from '../github/blobs.ts';
-import type { Review } from '../model/review.ts';
-import { InputError } from '../model/tree.ts';
-import { FairShare } from './fair-share.ts';
+import type { BlobReader } from '../../github/blobs.ts';
+import type { Review } from '../../model/review.ts';
+import { InputError } from '../../model/tree.ts';
+import { FairShare } from '../fair-share.ts';
 import type { Report, Supply, Task } from './worker.ts';
 
 export interface EvaluationLimits {

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { splitImage } from '../kubernetes/image.ts';
+import { isApplication } from '../model/installation.ts';
 import { compareReleases } from '../model/releases.ts';
 import type { Evaluation } from '../model/rule.ts';
 import { mapAt, stringAt, valueAt } from '../model/value.ts';
 import { code, counted, listed } from '../model/wording.ts';
 import { databaseOf, migratesPostgres } from '../rules/facts/database.ts';
-import { isApplication, written } from '../rules/facts/spec.ts';
+import { written } from '../rules/facts/spec.ts';
 import { containersOf, formatAmount, totalRequest, type Workload, workloadsOf } from '../rules/facts/workloads.ts';
 
 const MAX_IMAGES = 4;

@@ -1,8 +1,8 @@
-import type { Api, Repository } from '../github/api.ts';
-import type { ObjectCache } from '../github/cache.ts';
-import type { CheckRuns } from '../github/check-runs.ts';
-import type { Evaluator } from './evaluator.ts';
-import type { Log } from './log.ts';
+import type { Api, Repository } from '../../github/api.ts';
+import type { ObjectCache } from '../../github/cache.ts';
+import type { CheckRuns } from '../../github/check-runs.ts';
+import type { Evaluator } from '../evaluation/evaluator.ts';
+import type { Log } from '../log.ts';
 
 export type Checks = Pick<CheckRuns, 'list' | 'open' | 'complete' | 'amend'>;
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { RemoteFile } from '../github/trees.ts';
+import type { RemoteFile } from '../../github/trees.ts';
 
 const MISSES_BEFORE_GUESSING = 2;
 const GUESSES = 99;

@@ -1,8 +1,8 @@
 import { newestNumbered, operatorOfKind } from '../model/releases.ts';
 import type { Example, Rule } from '../model/rule.ts';
 import { code, fenceFor } from '../model/wording.ts';
+import { packRules } from '../policy/built-in.ts';
 import { indented } from '../yaml/format.ts';
-import { packRules } from './built-in.ts';
 
 /** An example's files as YAML documents. What the repository before the change had too is not repeated. */
 function documentsOf({ kind = 'AWX', release, spec, files = {} }: Example, shown?: Example): string[] {

@@ -1,17 +1,17 @@
-import { type Acceptance, acceptancesIn, recordOf } from '../github/acceptance.ts';
-import { resultOf, supersededResult, unfinishedResult } from '../github/check-result.ts';
-import type { Result, Run, RunLabel } from '../github/check-runs.ts';
-import { isSettled, scopeOf } from '../github/standing.ts';
-import { GitHubError, isRefusal, RateLimited } from '../github/transport.ts';
-import type { Review } from '../model/review.ts';
-import { InputError } from '../model/tree.ts';
+import { type Acceptance, acceptancesIn, recordOf } from '../../github/acceptance.ts';
+import { resultOf, supersededResult, unfinishedResult } from '../../github/check-result.ts';
+import type { Result, Run, RunLabel } from '../../github/check-runs.ts';
+import { isSettled, scopeOf } from '../../github/standing.ts';
+import { GitHubError, isRefusal, RateLimited } from '../../github/transport.ts';
+import type { Review } from '../../model/review.ts';
+import { InputError } from '../../model/tree.ts';
+import { describeError } from '../log.ts';
+import type { GroupJob, PullJob } from '../queue/job.ts';
+import { HandedOver, Stopping } from '../queue/queue.ts';
+import { assess } from './assess.ts';
 import { earlierThreads, updateComments } from './comments.ts';
 import type { Context } from './context.ts';
-import type { GroupJob, PullJob } from './job.ts';
-import { judge } from './judge.ts';
-import { describeError } from './log.ts';
 import { honour, verdictOn } from './override.ts';
-import { HandedOver, Stopping } from './queue/queue.ts';
 import { type Change, observe, type Scene } from './scene.ts';
 
 type GateJob = PullJob | GroupJob;
@@ -54,16 +54,16 @@ async function openRun(context: Context, scene: Scene, label: RunLabel, accepted
 /** Gives no result if the change has moved on. Comments come first, so a completed run means that they are done. */
 async function reach(context: Context, job: GateJob, scene: Scene, own: Change, run: Run): Promise<Outcome> {
   const { head, siblings, filesUrl } = scene;
-  const judgement = await judge(context, job, head, own);
+  const assessment = await assess(context, job, head, own);
   const others = [];
-  for (const sibling of siblings) others.push(await judge(context, job, head, sibling));
+  for (const sibling of siblings) others.push(await assess(context, job, head, sibling));
 
   const [now, threads] = await Promise.all([observe(context, job), earlierThreads(context, own.pull)]);
   if (now.head !== head || scopeIn(now) !== scopeIn(scene)) return { is: 'superseded' };
   const accepted = acceptancesIn([run, ...now.runs]);
-  const verdict = await verdictOn(context, judgement, accepted);
+  const verdict = await verdictOn(context, assessment, accepted);
   const shared = await Promise.all(others.map((other) => verdictOn(context, other, accepted)));
-  const inline = await updateComments(context, head, judgement, threads);
+  const inline = await updateComments(context, head, assessment, threads);
   const result = resultOf([verdict, ...shared], { filesUrl, inline, accepted, offersButton: context.offersButton });
   return { is: 'judged', result, review: verdict.review };
 }

@@ -1,5 +1,5 @@
-import { builtInRules, packRules } from './built-in.ts';
-import { explainRule } from './explain.ts';
+import { builtInRules, packRules } from '../policy/built-in.ts';
+import { explainRule } from './rule-page.ts';
 
 const INTRODUCTION = `# Rules
 

@@ -1,9 +1,9 @@
-import type { Run } from '../github/check-runs.ts';
-import { branchTip, mergeGroups, pullsInGroup } from '../github/merge-queue.ts';
-import { openPulls, type Pull, readPull } from '../github/pulls.ts';
-import type { Subject } from '../github/standing.ts';
+import type { Run } from '../../github/check-runs.ts';
+import { branchTip, mergeGroups, pullsInGroup } from '../../github/merge-queue.ts';
+import { openPulls, type Pull, readPull } from '../../github/pulls.ts';
+import type { Subject } from '../../github/standing.ts';
+import type { GroupJob, PullJob } from '../queue/job.ts';
 import type { Context } from './context.ts';
-import type { GroupJob, PullJob } from './job.ts';
 
 export interface Change extends Subject {
   readonly baseTip: string;

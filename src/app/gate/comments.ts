@@ -1,10 +1,10 @@
-import { planComments } from '../github/comment-plan.ts';
-import { hunksFor } from '../github/comparison.ts';
-import { postReview, readThreads, retire, type Thread } from '../github/threads.ts';
-import { GitHubError, RateLimited } from '../github/transport.ts';
+import { planComments } from '../../github/comment-plan.ts';
+import { hunksFor } from '../../github/comparison.ts';
+import { postReview, readThreads, retire, type Thread } from '../../github/threads.ts';
+import { GitHubError, RateLimited } from '../../github/transport.ts';
+import { describeError } from '../log.ts';
+import type { Assessment } from './assess.ts';
 import type { Context } from './context.ts';
-import type { Judgement } from './judge.ts';
-import { describeError } from './log.ts';
 
 /** The verdict must not depend on comments, so GitHub's failures end here. The check then annotates every finding. */
 async function orNothing<T>({ log }: Context, step: Promise<T>): Promise<T | undefined> {
@@ -28,7 +28,7 @@ export async function earlierThreads(context: Context, pull: number | undefined)
 export async function updateComments(
   context: Context,
   head: string,
-  { change, comparison, review }: Judgement,
+  { change, comparison, review }: Assessment,
   threads: readonly Thread[] | undefined,
 ): Promise<ReadonlySet<string>> {
   if (!threads || !change.pull) return new Set();

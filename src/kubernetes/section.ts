@@ -5,7 +5,7 @@ import type { Format } from './names.ts';
 import { type Details, type Outcome, type Repair, renaming, type Violation } from './violation.ts';
 
 type Step = string | number;
-export type Check = (field: Field) => void;
+export type Check = (section: Section) => void;
 
 const NOTHING: ValueMap = {};
 const NO_ITEMS: readonly never[] = [];
@@ -14,11 +14,11 @@ const NO_ITEMS: readonly never[] = [];
  * A map or list within an object, read as Go reads it: what is absent or null is its type's zero value. So is what has
  * the wrong type or is a placeholder, because `validateObject` discards every conclusion that rests on such a value.
  */
-export class Field {
+export class Section {
   constructor(
     readonly value: ValueMap,
     private readonly violations: Violation[],
-    private readonly parent?: Field,
+    private readonly parent?: Section,
     private readonly step: Step = '',
   ) {}
 
@@ -62,18 +62,18 @@ export class Field {
     return isList(value) ? value : NO_ITEMS;
   }
 
-  at(key: Step): Field {
+  at(key: Step): Section {
     const value = this.value[key];
-    return new Field(isMap(value) ? value : NOTHING, this.violations, this, key);
+    return new Section(isMap(value) ? value : NOTHING, this.violations, this, key);
   }
 
   /** A list, whose items are reached by their index. */
-  indexed(key: Step): Field {
-    return new Field(this.list(key) as unknown as ValueMap, this.violations, this, key);
+  indexed(key: Step): Section {
+    return new Section(this.list(key) as unknown as ValueMap, this.violations, this, key);
   }
 
   /** The maps in a list. */
-  items(key: Step): readonly Field[] {
+  items(key: Step): readonly Section[] {
     const list = this.list(key);
     if (!list.length) return NO_ITEMS;
     const indexed = this.indexed(key);
@@ -192,12 +192,12 @@ function validRepairs(text: string, format: Format): readonly string[] {
 
 /** Calls `clash` for each item whose identity an earlier one has. An empty identity is nobody's. */
 export function findClashes(
-  items: readonly Field[],
-  identify: (item: Field) => string,
-  clash: (later: Field, earlier: Field) => void,
+  items: readonly Section[],
+  identify: (item: Section) => string,
+  clash: (later: Section, earlier: Section) => void,
 ): void {
   if (items.length < 2) return;
-  const seen = new Map<string, Field>();
+  const seen = new Map<string, Section>();
   for (const item of items) {
     const identity = identify(item);
     const earlier = seen.get(identity);
@@ -207,7 +207,7 @@ export function findClashes(
 }
 
 /** `noun` says what the items are, such as "volume of the pod". */
-export function requireUnique(items: readonly Field[], key: string, noun: string): void {
+export function requireUnique(items: readonly Section[], key: string, noun: string): void {
   findClashes(
     items,
     (item) => item.text(key),

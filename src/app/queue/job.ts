@@ -1,4 +1,4 @@
-import type { Repository } from '../github/api.ts';
+import type { Repository } from '../../github/api.ts';
 
 // A job says "look at this again" and is harmless to repeat. It is stored in Redis as JSON, so fields may be added
 // but never renamed, and a reader skips a kind that it does not know.

@@ -1,7 +1,7 @@
 import { append } from '../../model/groups.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
-import { childOf, directoriesAbove, directoryOf } from '../paths.ts';
+import { directoriesAbove, directoryOf, joinPath } from '../paths.ts';
 import { homeNames, type NamedSource } from './home.ts';
 import { isCandidate, type Scan, scan } from './scan.ts';
 
@@ -19,7 +19,7 @@ export interface Reach {
 }
 
 /** Which files may lead to which, across the whole tree, from their text alone. It says what is worth parsing. */
-export class Survey {
+export class ScanIndex {
   readonly scans = new Map<string, Scan>();
   /** The files of other types that are not excluded. */
   readonly unscanned: string[] = [];
@@ -96,14 +96,14 @@ export class Survey {
         if (directories.has(directory)) break;
         directories.add(directory);
         add(this.deployers.get(directory));
-        const chart = childOf(directory, 'Chart.yaml');
+        const chart = joinPath(directory, 'Chart.yaml');
         if (!this.workspace.tree.paths.has(chart)) continue;
         files.add(chart);
         // `helmCharts` names a chart by its directory's name, below `charts` or a `chartHome`.
         add(this.listers.get(directoryOf(directory)));
         add(
           this.listers.get(
-            childOf(directoryOf(directoryOf(directory)), directory.slice(directory.lastIndexOf('/') + 1)),
+            joinPath(directoryOf(directoryOf(directory)), directory.slice(directory.lastIndexOf('/') + 1)),
           ),
         );
       }

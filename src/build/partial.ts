@@ -1,9 +1,9 @@
-import type { Manifest } from '../../model/build.ts';
-import { type MapNode, nodeAt, type Origin, scalarNode } from '../../model/node.ts';
-import { operatorFor } from '../kinds.ts';
-import { rewritten } from '../manifests.ts';
-import { mapScalars, withField } from '../nodes.ts';
-import type { Output } from '../output.ts';
+import type { Manifest } from '../model/build.ts';
+import { type MapNode, nodeAt, type Origin, scalarNode } from '../model/node.ts';
+import { operatorFor } from './kinds.ts';
+import { rewritten } from './manifests.ts';
+import { mapScalars, withField } from './nodes.ts';
+import type { Output } from './output.ts';
 
 /** Stands, as a placeholder, for content that the repository lacks. */
 export const NOT_COMMITTED = '<not committed>';

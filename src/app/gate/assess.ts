@@ -1,12 +1,12 @@
-import { BlobReader } from '../github/blobs.ts';
-import { type Comparison, compare } from '../github/comparison.ts';
-import { type Listing, listFiles, type RemoteFile } from '../github/trees.ts';
-import type { Review } from '../model/review.ts';
+import { BlobReader } from '../../github/blobs.ts';
+import { type Comparison, compare } from '../../github/comparison.ts';
+import { type Listing, listFiles, type RemoteFile } from '../../github/trees.ts';
+import type { Review } from '../../model/review.ts';
+import type { InRepository } from '../queue/job.ts';
 import type { Context } from './context.ts';
-import type { InRepository } from './job.ts';
 import type { Change } from './scene.ts';
 
-export interface Judgement {
+export interface Assessment {
   readonly change: Change;
   readonly comparison: Comparison;
   readonly review: Review;
@@ -24,7 +24,7 @@ function likelyRead(trees: readonly (readonly RemoteFile[])[]): RemoteFile[] {
 }
 
 /** Reads a change through the API and reviews it. Changes are found in the trees, so no list of files can cap them. */
-export async function judge(context: Context, job: InRepository, head: string, change: Change): Promise<Judgement> {
+export async function assess(context: Context, job: InRepository, head: string, change: Change): Promise<Assessment> {
   const { api, repository, cache, evaluator, signal } = context;
   const scope = `${job.installation}/${job.repositoryId}`;
   const list = (commit: string): Promise<RemoteFile[]> =>

@@ -1,13 +1,13 @@
 // The thread that evaluates a change. It has no network and no credentials: it asks the main thread for each file.
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
-import { digest } from '../github/marker.ts';
-import type { RemoteFile } from '../github/trees.ts';
-import { LIMITS } from '../model/limits.ts';
-import type { Finding, Review } from '../model/review.ts';
-import { InputError } from '../model/tree.ts';
-import { reviewExample } from '../review/example.ts';
-import { review } from '../review/review.ts';
-import { changedFiles, linkedTree, refuseLargeFile, type Store } from '../tree/links.ts';
+import { digest } from '../../github/marker.ts';
+import type { RemoteFile } from '../../github/trees.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { Finding, Review } from '../../model/review.ts';
+import { InputError } from '../../model/tree.ts';
+import { reviewExample } from '../../review/example.ts';
+import { review } from '../../review/review.ts';
+import { changedFiles, linkedTree, refuseLargeFile, type Store } from '../../tree/links.ts';
 import { readAhead } from './read-ahead.ts';
 
 export interface Revisions {

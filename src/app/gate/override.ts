@@ -6,14 +6,14 @@ import {
   mayAccept,
   recordOf,
   withAcceptances,
-} from '../github/acceptance.ts';
-import { ACCEPT_HINT, type Verdict } from '../github/check-result.ts';
-import type { Run } from '../github/check-runs.ts';
-import { readPull } from '../github/pulls.ts';
-import { code } from '../model/wording.ts';
+} from '../../github/acceptance.ts';
+import { ACCEPT_HINT, type Verdict } from '../../github/check-result.ts';
+import type { Run } from '../../github/check-runs.ts';
+import { readPull } from '../../github/pulls.ts';
+import { code } from '../../model/wording.ts';
+import type { Click } from '../queue/job.ts';
+import type { Assessment } from './assess.ts';
 import type { Context } from './context.ts';
-import type { Click } from './job.ts';
-import type { Judgement } from './judge.ts';
 
 /** What these presses newly accept: the errors that the pressed run showed. One on an earlier head finds no run. */
 export async function honour(context: Context, clicks: readonly Click[], runs: readonly Run[]): Promise<Acceptance[]> {
@@ -46,10 +46,10 @@ async function acceptedOn({ api, repository, checks }: Context, pull: number): P
 /** A merge group inherits what was accepted for its pull requests. */
 export async function verdictOn(
   context: Context,
-  judgement: Judgement,
+  assessment: Assessment,
   accepted: readonly Acceptance[],
 ): Promise<Verdict> {
-  const { change, review: strict } = judgement;
+  const { change, review: strict } = assessment;
   const queued = (strict.blocks && change.queued) || [];
   const inherited = await Promise.all(queued.map((pull) => acceptedOn(context, pull)));
   const pulls = [change, ...queued.map((pull) => ({ pull, baseBranch: change.baseBranch }))];
