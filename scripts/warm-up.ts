@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import v8 from 'node:v8';
 import { loadCli } from '../src/cli/code-cache.ts';
-import { exampleFiles } from '../src/rules/example.ts';
+import { exampleFiles } from '../src/rules/examples/repository.ts';
 
 const AWX_SPEC = `ingress_type: ingress
 ingress_hosts:

@@ -27,3 +27,6 @@ export function hasTemplateMarks(value: Value | undefined): boolean {
 export function holdsPlaceholder(value: Value | undefined): boolean {
   return someText(value, isPlaceholder);
 }
+
+/** Marks that scripts replace, beyond the usual placeholders: `SECRET_NAME`, `__name__`, `%name%`, `#{name}#`. */
+export const TO_FILL_IN = /[A-Z]{2}_[A-Z]{2}|__\w+__|([%@])[\w.-]+\1|[#$][{(]|\[[\w.-]+\]/;

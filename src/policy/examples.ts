@@ -3,7 +3,7 @@ import { CONFIGURATION_FILE } from '../model/policy.ts';
 import { inRange, operatorOfKind, RELEASES } from '../model/releases.ts';
 import type { Example } from '../model/rule.ts';
 import type { ValueMap } from '../model/value.ts';
-import { exampleFiles } from '../rules/example.ts';
+import { exampleFiles } from '../rules/examples/repository.ts';
 import { formatBlock, indented } from '../yaml/format.ts';
 
 /** Where a policy lives: in a pack, or in a file of the repository. */

@@ -3,7 +3,7 @@ import type { Problem } from '../model/problem.ts';
 import type { Rule, Subject } from '../model/rule.ts';
 import { code } from '../model/wording.ts';
 import { redactedValue } from '../redact/values.ts';
-import { configured } from '../rules/facts/configured.ts';
+import { configured } from '../rules/examples/parts.ts';
 import { appliesTo, type DeclarativeRule } from './declarative.ts';
 
 // The rules that guard the policy itself. No configuration can change their severity.

@@ -1,6 +1,6 @@
 import type { Review } from '../model/review.ts';
 import type { Example } from '../model/rule.ts';
-import { exampleFiles } from '../rules/example.ts';
+import { exampleFiles } from '../rules/examples/repository.ts';
 import { differingFiles, memoryTree } from '../tree/memory.ts';
 import { review } from './review.ts';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { OBJECTS_RULES } from '../../src/rules/objects/index.ts';
+import { OBJECT_RULES } from '../../src/rules/objects/index.ts';
 import { exampleFiles, fixFiles, reviewFiles } from '../support/repository.ts';
 
-const IDS = OBJECTS_RULES.map(({ id }) => id);
+const IDS = OBJECT_RULES.map(({ id }) => id);
 const HASH = 'a'.repeat(64);
 
 const found = (files) => reviewFiles(files).findings.filter(({ rule }) => IDS.includes(rule));

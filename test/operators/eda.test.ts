@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { snakeCase } from '../../src/operators/eda/snake-case.ts';
-import { OBJECTS_RULES } from '../../src/rules/objects/index.ts';
+import { OBJECT_RULES } from '../../src/rules/objects/index.ts';
 import { OPERATOR_RULES } from '../../src/rules/operator/index.ts';
 import { exampleFiles, fixFiles, renderFiles, reviewFiles } from '../support/repository.ts';
 
@@ -16,7 +16,7 @@ function repository(release, spec, secrets = {}) {
   return exampleFiles({ kind: 'EDA', release, spec: SERVER + spec, files: Object.fromEntries(manifests) });
 }
 
-const RENDERING_RULES = new Set([...OPERATOR_RULES, ...OBJECTS_RULES].map(({ id }) => id));
+const RENDERING_RULES = new Set([...OPERATOR_RULES, ...OBJECT_RULES].map(({ id }) => id));
 
 function findings(release, spec, secrets?) {
   return reviewFiles(repository(release, spec, secrets))

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { EDA_URL, fluxRelease, resourceFile, secretFile, withDatabase } from '../../src/rules/facts/examples.ts';
+import { fluxRelease } from '../../src/rules/examples/helm.ts';
+import { EDA_URL, resourceFile, secretFile, withDatabase } from '../../src/rules/examples/parts.ts';
 import { exampleFiles, fixFiles, reviewFiles } from '../support/repository.ts';
 
 const change = (before, after) => reviewFiles(exampleFiles(after), exampleFiles(before));

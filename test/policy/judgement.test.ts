@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { EDA_URL, resourceFile, secretFile, withDatabase } from '../../src/rules/facts/examples.ts';
+import { EDA_URL, resourceFile, secretFile, withDatabase } from '../../src/rules/examples/parts.ts';
 import { exampleFiles, reviewFiles } from '../support/repository.ts';
 
 const awx = (spec = '', release?, files?) => exampleFiles({ spec, release, files });

@@ -3,7 +3,7 @@ import { fixAll } from '../../src/review/fix-all.ts';
 import { renderAll } from '../../src/review/rendered.ts';
 import { differingFiles, memoryTree } from '../../src/tree/memory.ts';
 
-export { exampleFiles } from '../../src/rules/example.ts';
+export { exampleFiles } from '../../src/rules/examples/repository.ts';
 
 export const NOW = new Date('2027-01-02T00:00:00Z');
 

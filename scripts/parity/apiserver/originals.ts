@@ -2,7 +2,7 @@ import { KINDS } from '../../../src/kubernetes/validate.ts';
 import type { Example } from '../../../src/model/rule.ts';
 import { mapAt, type ValueMap } from '../../../src/model/value.ts';
 import { renderAll } from '../../../src/review/rendered.ts';
-import { exampleFiles } from '../../../src/rules/example.ts';
+import { exampleFiles } from '../../../src/rules/examples/repository.ts';
 import { memoryTree } from '../../../src/tree/memory.ts';
 
 export const NAMESPACE = 'parity';

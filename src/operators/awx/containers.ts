@@ -1,4 +1,5 @@
 import { shellScript, withOwnLines } from '../common/pod.ts';
+import { passesTlsThrough } from '../common/route.ts';
 import {
   appendedItems,
   bare,
@@ -11,7 +12,7 @@ import {
   repr,
 } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
-import type { Awx } from './context.ts';
+import type { Awx, Pod } from './context.ts';
 import type { Storage } from './storage.ts';
 import { terminationHook, terminationMounts } from './termination.ts';
 
@@ -56,7 +57,7 @@ function probe(awx: Awx, prefix: string, handler: DraftMap): Draft {
   };
 }
 
-export function redisContainer(awx: Awx, storage: Storage, pod: 'web' | 'task'): Draft {
+export function redisContainer(awx: Awx, storage: Storage, pod: Pod): Draft {
   const capabilities = awx.field('redis_capabilities');
   return {
     name: 'redis',
@@ -85,14 +86,14 @@ export function webContainer(awx: Awx, storage: Storage): Draft {
     imagePullPolicy: awx.pullPolicy,
     command: listIfSet(awx.field('web_command')),
     args: listIfSet(awx.field('web_args').or([separate ? '/usr/bin/launch_awx_web.sh' : '/usr/bin/launch_awx.sh'])),
-    ports: [{ containerPort: 8052 }, awx.passesTlsThrough && { containerPort: 8053 }],
+    ports: [{ containerPort: 8052 }, passesTlsThrough(awx.run) && { containerPort: 8053 }],
     livenessProbe: probe(awx, 'web_liveness', SUPERVISOR_CHECK),
     readinessProbe: probe(awx, 'web_readiness', { httpGet: { path: '/api/v2/ping/', scheme: 'HTTP', port: 8052 } }),
     volumeMounts: [
       ...storage.trustMounts(),
       has.serverTuning && storage.fileMount('uwsgi-config', '/etc/tower/uwsgi.ini', 'uwsgi.conf'),
       ...storage.settingsMounts('all'),
-      awx.passesTlsThrough && { ...storage.mount('nginx-certs', '/etc/nginx/pki'), readOnly: true },
+      passesTlsThrough(awx.run) && { ...storage.mount('nginx-certs', '/etc/nginx/pki'), readOnly: true },
       storage.secrets.ldapCa && storage.fileMount('ldap-cacert', '/etc/openldap/certs/ldap-ca.crt', 'ldap-ca.crt'),
       storage.fileMount('nginx-conf', '/etc/nginx/nginx.conf', 'nginx.conf'),
       ...socketMounts(awx, storage),
@@ -187,7 +188,7 @@ export function executionContainer(awx: Awx, storage: Storage): Draft {
   };
 }
 
-export function rsyslogContainer(awx: Awx, storage: Storage, pod: 'web' | 'task'): Draft {
+export function rsyslogContainer(awx: Awx, storage: Storage, pod: Pod): Draft {
   const { has, run } = awx;
   const own = (name: string): Field => (has.rsyslogFields ? awx.field(`rsyslog_${name}`) : run.constant(undefined));
   const terminates = pod === 'task' && has.rsyslogTerminates;

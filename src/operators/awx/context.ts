@@ -1,4 +1,4 @@
-import { additionalLabels, versionLabel } from '../common/labels.ts';
+import { additionalLabels, LABEL, versionLabel } from '../common/labels.ts';
 import { pullSecrets } from '../common/pod.ts';
 import { type Draft, type DraftMap, type Field, joined, quoted, type Run } from '../toolkit/index.ts';
 import { chooseImages, type Images } from './images.ts';
@@ -28,11 +28,11 @@ export class Awx {
     this.managedBy = quoted(joined`${type}-operator`);
     this.component = quoted(type);
     const own = {
-      ...(!this.has.separateDeployments && { 'app.kubernetes.io/name': run.name }),
-      'app.kubernetes.io/part-of': run.name,
-      'app.kubernetes.io/managed-by': this.managedBy,
-      'app.kubernetes.io/component': this.component,
-      'app.kubernetes.io/operator-version': run.release,
+      ...(!this.has.separateDeployments && { [LABEL.name]: run.name }),
+      [LABEL.partOf]: run.name,
+      [LABEL.managedBy]: this.managedBy,
+      [LABEL.component]: this.component,
+      [LABEL.operatorVersion]: run.release,
     };
     this.additionalLabels = this.has.additionalLabels ? additionalLabels(run, own) : {};
     this.labels = { ...own, ...this.additionalLabels };
@@ -55,9 +55,9 @@ export class Awx {
   /** The labels that pick out the pods of one Deployment. */
   selector(deployment: string): DraftMap {
     return {
-      'app.kubernetes.io/name': deployment,
-      'app.kubernetes.io/managed-by': this.managedBy,
-      'app.kubernetes.io/component': this.component,
+      [LABEL.name]: deployment,
+      [LABEL.managedBy]: this.managedBy,
+      [LABEL.component]: this.component,
     };
   }
 
@@ -67,16 +67,11 @@ export class Awx {
     return pullSecrets(single.defined ? [single] : this.field('image_pull_secrets').items());
   }
 
-  /** The Route hands TLS on to nginx in the web pod. */
-  get passesTlsThrough(): boolean {
-    return (
-      this.field('ingress_type').lower === 'route' &&
-      this.field('route_tls_termination_mechanism').lower === 'passthrough'
-    );
-  }
-
   /** The projects volume needs its group set by hand, which OpenShift does by itself. */
   get preparesProjects(): boolean {
     return this.field('projects_persistence').bool && !this.onOpenShift;
   }
 }
+
+/** Before 2.0.0 the task pod also runs the web container, and is the only one. */
+export type Pod = 'web' | 'task';

@@ -1,3 +1,4 @@
+import { LABEL } from '../common/labels.ts';
 import { scheduling, unreadVolume } from '../common/pod.ts';
 import {
   appendedEntries,
@@ -14,14 +15,11 @@ import {
 } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import { executionContainer, redisContainer, rsyslogContainer, taskContainer, webContainer } from './containers.ts';
-import type { Awx } from './context.ts';
+import type { Awx, Pod } from './context.ts';
 import { taskInitContainers, webInitContainers } from './init-containers.ts';
 import { replicasOf } from './replicas.ts';
 import type { Storage } from './storage.ts';
 import { terminatesGracefully, terminationVolumes } from './termination.ts';
-
-/** Before 2.0.0 the task pod also runs the web container, and is the only one. */
-type Pod = 'web' | 'task';
 
 const SOCKET_QUEUE_DEFAULT = 128;
 const scratch = (name: string): Draft => ({ name, emptyDir: {} });
@@ -148,7 +146,7 @@ function taskPod(awx: Awx, storage: Storage): DraftMap {
 function renderDeployment(awx: Awx, storage: Storage, pod: Pod): Field | undefined {
   const name = awx.has.separateDeployments ? `${awx.name}-${pod}` : awx.name;
   const labels = { ...awx.labels, ...awx.versionLabel };
-  const podLabels = { 'app.kubernetes.io/name': name, ...labels };
+  const podLabels = { [LABEL.name]: name, ...labels };
   const replicas = replicasOf(awx, pod);
   awx.run.emit({
     apiVersion: 'apps/v1',

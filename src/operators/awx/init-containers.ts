@@ -2,12 +2,10 @@ import { relatedImage } from '../common/images.ts';
 import { shellScript } from '../common/pod.ts';
 import { type Draft, type DraftMap, extendedBy, type Field, firstSet, quoted, repr } from '../toolkit/index.ts';
 import { fieldVariable } from './containers.ts';
-import type { Awx } from './context.ts';
+import type { Awx, Pod } from './context.ts';
 import type { Storage } from './storage.ts';
 
 const POD_NAME = [fieldVariable('MY_POD_NAME', 'metadata.name')];
-
-type Pod = 'web' | 'task';
 
 function initContainer(awx: Awx, name: string, image: Field, pod: Pod, rest: DraftMap): DraftMap {
   const { has } = awx;

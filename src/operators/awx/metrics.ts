@@ -1,3 +1,4 @@
+import { LABEL } from '../common/labels.ts';
 import { shellScript } from '../common/pod.ts';
 import { bare, type Draft, doubleQuoted, type Field } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
@@ -31,7 +32,7 @@ function renderCronJob(awx: Awx, storage: Storage, { suffix, enabled, target }: 
   const { has } = awx;
   const name = `${awx.name}-metrics-utility-${suffix}`;
   const volume = `${awx.name}-metrics-utility`;
-  const labels = { 'app.kubernetes.io/name': name, ...awx.labels, ...awx.versionLabel };
+  const labels = { [LABEL.name]: name, ...awx.labels, ...awx.versionLabel };
   const image = option(awx, 'image');
   const stores = !target || !has.metricsVolumeOnlyForDirectory || target.text === 'directory';
   const container = {

@@ -1,7 +1,8 @@
-import { posix } from 'node:path';
 import { fix, setTo } from '../../model/fix.ts';
 import { pairedImage, relatedImage } from '../common/images.ts';
+import { LABEL } from '../common/labels.ts';
 import { shellScript, unreadVolume } from '../common/pod.ts';
+import { dataMount } from '../common/postgres.ts';
 import {
   appendedItems,
   bare,
@@ -42,17 +43,7 @@ function extraVolumes(awx: Awx): Draft {
 }
 
 function volumeMounts(awx: Awx): Draft {
-  const path = dataPath(awx);
-  // Python's dirname, unlike Node's, takes a final slash for the last separator.
-  const parent = path.unknown ? path.text : path.text.replace(/(?<=[^/])\/+[^/]*$|(?<=^\/*)[^/]*$/, '');
-  return [
-    {
-      name: postgresName(awx),
-      mountPath: quoted(path.derive(parent)),
-      subPath: quoted(path.derive(posix.basename(parent))),
-    },
-    ...extraMounts(awx),
-  ];
+  return [dataMount(postgresName(awx), dataPath(awx)), ...extraMounts(awx)];
 }
 
 function environment(awx: Awx, database: Database): Draft {
@@ -148,16 +139,16 @@ function claim(awx: Awx): DraftMap {
 export function renderPostgres(awx: Awx, database: Database): void {
   const postgres = postgresName(awx);
   const selector = {
-    'app.kubernetes.io/name': postgres,
-    'app.kubernetes.io/instance': `${postgres}-${awx.name}`,
-    'app.kubernetes.io/component': 'database',
-    'app.kubernetes.io/managed-by': awx.managedBy,
+    [LABEL.name]: postgres,
+    [LABEL.instance]: `${postgres}-${awx.name}`,
+    [LABEL.component]: 'database',
+    [LABEL.managedBy]: awx.managedBy,
   };
-  const identity = { ...selector, 'app.kubernetes.io/part-of': awx.name };
+  const identity = { ...selector, [LABEL.partOf]: awx.name };
   const labels = { ...awx.additionalLabels, ...identity };
   const metadata = awx.metadata(`${awx.name}-${postgres}`, {
     ...labels,
-    'app.kubernetes.io/operator-version': awx.run.release,
+    [LABEL.operatorVersion]: awx.run.release,
   });
   awx.run.emit({
     apiVersion: 'apps/v1',

@@ -1,12 +1,12 @@
 import { inRange } from '../../model/releases.ts';
 import type { Field } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
-import type { Awx } from './context.ts';
+import type { Awx, Pod } from './context.ts';
 
 /** The releases that, with no pod of this kind, wait for one or stop. The others skip the steps that need it. */
 const NEEDS_POD = { task: { before: '2.0.0' }, web: { since: '2.15.0' } } as const;
 
-function reportZero(awx: Awx, count: Field, pod: 'web' | 'task'): void {
+function reportZero(awx: Awx, count: Field, pod: Pod): void {
   const { run } = awx;
   const loss = pod === 'web' ? 'nobody can reach AWX' : 'no job runs';
   const stuck = inRange(run.release, NEEDS_POD[pod])
@@ -17,7 +17,7 @@ function reportZero(awx: Awx, count: Field, pod: 'web' | 'task'): void {
 }
 
 /** The field that sets a Deployment's number of pods, if the operator sets one. */
-export function replicasOf(awx: Awx, pod: 'web' | 'task'): Field | undefined {
+export function replicasOf(awx: Awx, pod: Pod): Field | undefined {
   const { has, run } = awx;
   if (has.unmanagedReplicas && !awx.field(`${pod}_manage_replicas`).bool) return undefined;
   const shared = awx.field('replicas');

@@ -78,14 +78,14 @@ function database(awx: Awx): Database {
   old?.require(...DATABASE_KEYS);
   const secret = given(awx, 'postgres_configuration_secret', 'postgres-configuration');
   if (!secret) return generatedDatabase(awx, old?.name);
-  const type = secret.optional('type');
+  const managed = secret.isManaged();
   const sslmode = secret.optional('sslmode').or(secret.lacks('sslmode') ? 'prefer' : UNKNOWN);
   const sessionAttributes = awx.has.sessionAttributes ? secret.optional('target_session_attrs') : undefined;
   if (!sessionAttributes) secret.reportIgnoredKey('target_session_attrs', 'It is read from 2.17.0 on.');
   secret.reportIgnoredKey('sslrootcert', 'Give the certificate in `bundle_cacert_secret`.');
   const keys = secret.require(...DATABASE_KEYS);
   secret.reportMisspeltKeys();
-  const managed = secret.lacks('type') || (type.defined && !type.unknown) ? type.text === 'managed' : undefined;
+
   return { ...keys, secret: secret.name, sslmode, sessionAttributes, managed, oldSecret: old?.name };
 }
 

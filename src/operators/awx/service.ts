@@ -1,4 +1,5 @@
 import { fix, removal } from '../../model/fix.ts';
+import { passesTlsThrough } from '../common/route.ts';
 import { appendedEntries, bare, block, type Draft, type DraftMap } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
@@ -54,7 +55,7 @@ export function renderService(awx: Awx): void {
       annotations: block(awx.field('service_annotations'), 'map'),
     },
     spec: {
-      ...exposure(awx, awx.passesTlsThrough && port('https', 443, 8053)),
+      ...exposure(awx, passesTlsThrough(awx.run) && port('https', 443, 8053)),
       selector: awx.selector(awx.has.separateDeployments ? `${awx.name}-web` : awx.name),
     },
   });

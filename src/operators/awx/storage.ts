@@ -1,4 +1,5 @@
 import { UNKNOWN } from '../../model/placeholder.ts';
+import { passesTlsThrough } from '../common/route.ts';
 import { bare, type Draft, type DraftMap, doubleQuoted, type Field, member, quoted } from '../toolkit/index.ts';
 import type { Awx } from './context.ts';
 import type { Secrets } from './secrets.ts';
@@ -130,7 +131,7 @@ export class Storage {
       { key: 'tls.crt', path: 'web.crt' },
     ];
     return [
-      this.awx.passesTlsThrough && this.fromSecret('nginx-certs', this.passthroughSecret(), items),
+      passesTlsThrough(this.awx.run) && this.fromSecret('nginx-certs', this.passthroughSecret(), items),
       ldapCa && this.fromSecret('ldap-cacert', ldapCa, [sameName('ldap-ca.crt')]),
     ];
   }

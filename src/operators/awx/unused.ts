@@ -1,7 +1,9 @@
 import { fix, setTo } from '../../model/fix.ts';
 import type { Value } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
+import { externalDatabase, NO_INIT_ON_OPENSHIFT } from '../common/postgres.ts';
 import type { Disuse, Field } from '../toolkit/index.ts';
+import { needsSwitch } from '../toolkit/unused.ts';
 import type { Awx } from './context.ts';
 import type { Database } from './secrets.ts';
 import { NGINX_FLOORS } from './settings.ts';
@@ -35,8 +37,7 @@ function switchedOff(awx: Awx, name: string): Disuse | undefined {
   if (String(field.peek).toLowerCase() === String(wanted).toLowerCase()) return undefined;
   const setting = code(`${switchName}: ${wanted}`);
   return {
-    because: `the operator reads such fields only with ${setting}. Set that, or remove what is not needed.`,
-    restsOn: [field],
+    ...needsSwitch(awx.run, switchName, wanted),
     // A switch that was set to something else is a choice, and not an oversight.
     fixes: field.written || !SHOWS_INTENT.test(name) ? [] : [fix(`Add ${setting}`, setTo(field.ref, wanted))],
   };
@@ -75,7 +76,7 @@ function particular(awx: Awx, database: Database, name: string): Disuse | undefi
     return { because: 'the operator creates the claim only with `metrics_utility_ship_target: directory`.' };
   }
   if (awx.onOpenShift && /^(?:postgres_(?:data_volume_init|init_)|init_projects_)/.test(name)) {
-    return { because: 'the operator leaves that init container out on OpenShift.' };
+    return NO_INIT_ON_OPENSHIFT;
   }
   return undefined;
 }
@@ -86,9 +87,7 @@ const neverRead = ({ run }: Awx): Disuse => ({ because: `operator ${run.release}
 export function explainDisuse(awx: Awx, database: Database, name: string): Disuse | undefined {
   if (ACTS_ELSEWHERE.test(name)) return undefined;
   if (/^postgres_(?!keepalives)/.test(name) && !database.managed) {
-    if (database.managed === undefined) return undefined;
-    const because = `Secret ${code(database.secret.text)} lacks \`type: managed\`, so the operator runs no PostgreSQL of its own. Remove what is not needed.`;
-    return { because, restsOn: [database.secret] };
+    return database.managed === undefined ? undefined : externalDatabase(database.secret);
   }
   // A version without its image has a finding of its own.
   if (/^(?:redis_|postgres_|init_container_)?image_version$/.test(name)) return undefined;

@@ -6,7 +6,7 @@ const MAX_LABEL_LENGTH = 63;
 /** Both operators label a workload with whatever follows the last colon of its image. */
 export function versionLabel(image: Field, tag?: Field): DraftMap {
   const text = image.text.slice(image.text.lastIndexOf(':') + 1).slice(0, MAX_LABEL_LENGTH);
-  return { 'app.kubernetes.io/version': (tag?.written ? tag : image).derive(text).linked() };
+  return { [LABEL.version]: (tag?.written ? tag : image).derive(text).linked() };
 }
 
 /** The resource's labels that `additional_labels` lists. `own` are those that the operator first writes onto it. */
@@ -34,3 +34,13 @@ export function additionalLabels(run: Run, own: DraftMap): DraftMap {
   }
   return copied;
 }
+
+export const LABEL = {
+  name: 'app.kubernetes.io/name',
+  instance: 'app.kubernetes.io/instance',
+  component: 'app.kubernetes.io/component',
+  partOf: 'app.kubernetes.io/part-of',
+  managedBy: 'app.kubernetes.io/managed-by',
+  version: 'app.kubernetes.io/version',
+  operatorVersion: 'app.kubernetes.io/operator-version',
+} as const;

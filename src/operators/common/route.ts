@@ -35,3 +35,10 @@ export function route(run: Run, metadata: DraftMap, service: string): DraftMap {
     },
   };
 }
+
+/** The Route hands TLS on to nginx in the pod. */
+export function passesTlsThrough(run: Run): boolean {
+  return (
+    run.field('ingress_type').lower === 'route' && run.field('route_tls_termination_mechanism').lower === 'passthrough'
+  );
+}

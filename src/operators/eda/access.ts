@@ -1,5 +1,5 @@
 import { renderServiceAccount } from '../common/access.ts';
-import type { Instance } from './instance.ts';
+import type { Eda } from './context.ts';
 
 const verbs = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
 
@@ -10,7 +10,7 @@ const RULES = [
 ];
 
 /** The account under which EDA starts rulebook activations. It is made before `additional_labels` is read. */
-export function emitAccess(eda: Instance): void {
+export function renderAccess(eda: Eda): void {
   const metadata = eda.metadata('', eda.ownLabels);
   renderServiceAccount(eda.run, metadata, metadata, RULES);
 }

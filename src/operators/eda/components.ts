@@ -1,9 +1,10 @@
 // A component is a map in the spec, such as `api` or `database`, that sizes and places one workload.
+
 import { fix, removal, setTo } from '../../model/fix.ts';
 import { isMap, mapAt, type ValueMap } from '../../model/value.ts';
 import { bare, type Draft, type DraftMap, type Field, repr, structure } from '../toolkit/index.ts';
-import type { Instance } from './instance.ts';
-import { BUGS } from './releases.ts';
+import { BUGS } from './bugs.ts';
+import type { Eda } from './context.ts';
 import { reportRewritten, rewrittenEntries, usableAmounts, usableSelector } from './rewritten-keys.ts';
 
 /** The operator's defaults for a component. */
@@ -21,7 +22,7 @@ export function resourcesOf(component: Field, requests: ValueMap | undefined): D
   return repr(given.holding(usable).over(requests ? { requests } : {}));
 }
 
-export function replicasOf({ isIdle }: Instance, component: Field, { replicas }: Sizing): Draft {
+export function replicasOf({ isIdle }: Eda, component: Field, { replicas }: Sizing): Draft {
   const given = bare(component.get('replicas').or(replicas));
   return isIdle ? 0 : given;
 }
@@ -66,7 +67,7 @@ function affinityOf(affinity: Field): Draft {
 }
 
 /** Where the pods may run. The templates of Redis and PostgreSQL skip an empty map or list, and the others do not. */
-export function placementOf({ run, does }: Instance, component: Field, empty: 'skipped' | 'pasted'): DraftMap {
+export function placementOf({ run, has }: Eda, component: Field, empty: 'skipped' | 'pasted'): DraftMap {
   const given = (name: string): Field | undefined => {
     const field = component.get(name);
     const isPasted = empty === 'pasted' ? field.defined : field.truthy;
@@ -83,6 +84,6 @@ export function placementOf({ run, does }: Instance, component: Field, empty: 's
   return {
     nodeSelector: selector && structure(usableSelector(selector)),
     tolerations: tolerations && tolerationsOf(tolerations),
-    affinity: does.affinity ? affinityOf(component.get('affinity')) : undefined,
+    affinity: has.affinity ? affinityOf(component.get('affinity')) : undefined,
   };
 }

@@ -1,8 +1,10 @@
 // Which databases EDA uses, as its Secrets describe them.
+
 import { UNKNOWN } from '../../model/placeholder.ts';
+import { LABEL } from '../common/labels.ts';
 import type { Draft, Field } from '../toolkit/index.ts';
-import { type Instance, LABEL, MANAGER } from './instance.ts';
-import { BUGS } from './releases.ts';
+import { BUGS } from './bugs.ts';
+import { type Eda, MANAGER } from './context.ts';
 import { type Source, secretFor, variablesFrom } from './secrets.ts';
 
 export interface Database extends Source {
@@ -20,9 +22,9 @@ export interface EventVariables {
   readonly persistence: readonly Draft[];
 }
 
-export const postgresName = ({ does }: Instance): string => (does.postgres15 ? 'postgres-15' : 'postgres-13');
+export const postgresName = ({ has }: Eda): string => (has.postgres15 ? 'postgres-15' : 'postgres-13');
 
-export function mainDatabase(eda: Instance): Database {
+export function mainDatabase(eda: Eda): Database {
   const { run } = eda;
   const ownHost = `${run.name}-${postgresName(eda)}`;
   const source = secretFor(eda, run.field('database').get('database_secret'), '-postgres-configuration', () => ({
@@ -35,21 +37,20 @@ export function mainDatabase(eda: Instance): Database {
   }));
   const { reader } = source;
   if (!reader) return { ...source, isManaged: true, isCertain: true, host: ownHost, port: run.constant('5432') };
-  const type = reader.optional('type');
+  const isManaged = reader.isManaged();
   reader.optional('sslmode');
   const { host, port } = reader.require('host', 'port', 'database', 'username', 'password');
   reader.reportMisspeltKeys();
-  const isCertain = reader.lacks('type') || (type.defined && !type.unknown);
   return {
     ...source,
-    isManaged: isCertain ? type.text === 'managed' : host.text === ownHost,
-    isCertain,
+    isManaged: isManaged ?? host.text === ownHost,
+    isCertain: isManaged !== undefined,
     host: host.text,
     port,
   };
 }
 
-function eventDatabase(eda: Instance, main: Database, purpose: 'stream' | 'persistence'): Source & { sslmode: Draft } {
+function eventDatabase(eda: Eda, main: Database, purpose: 'stream' | 'persistence'): Source & { sslmode: Draft } {
   const { run } = eda;
   const named = run.field(`event_${purpose}`).get('database_secret');
   const source = secretFor(eda, named, `-event-${purpose}-postgres-configuration`, () => ({
@@ -68,7 +69,7 @@ function eventDatabase(eda: Instance, main: Database, purpose: 'stream' | 'persi
   return { ...source, sslmode };
 }
 
-function streamVariables(eda: Instance, main: Database): Draft[] {
+function streamVariables(eda: Eda, main: Database): Draft[] {
   const { run } = eda;
   const streams = run.field('event_stream');
   const secret = streams.get('database_secret');
@@ -85,7 +86,7 @@ function streamVariables(eda: Instance, main: Database): Draft[] {
   return [];
 }
 
-function persistenceVariables(eda: Instance, main: Database): Draft[] {
+function persistenceVariables(eda: Eda, main: Database): Draft[] {
   const persistence = eda.run.field('event_persistence');
   const [deploy, secret] = [persistence.get('deploy_db'), persistence.get('database_secret')];
   if (!deploy.bool && !secret.truthy) return [];
@@ -106,8 +107,8 @@ function persistenceVariables(eda: Instance, main: Database): Draft[] {
   ];
 }
 
-export function eventDatabases(eda: Instance, main: Database): EventVariables {
-  if (!eda.does.eventStreams) return { streams: [], persistence: [] };
+export function eventDatabases(eda: Eda, main: Database): EventVariables {
+  if (!eda.has.eventStreams) return { streams: [], persistence: [] };
   const old = eda.run.field('old_postgres_configuration_secret');
   if (old.truthy) eda.run.hits(BUGS.migrationEndsEarly, old.key);
   return { streams: streamVariables(eda, main), persistence: persistenceVariables(eda, main) };

@@ -1,10 +1,10 @@
 // The Ingress or Route that leads to the UI, or to the API where the UI is turned off.
 import { route } from '../common/route.ts';
 import { bare, block, type Draft, type DraftMap, quoted } from '../toolkit/index.ts';
-import type { Instance } from './instance.ts';
+import type { Eda } from './context.ts';
 import { API_PORT } from './servers.ts';
 
-function ingressTls({ run }: Instance): Draft {
+function ingressTls({ run }: Eda): Draft {
   const [secret, hostname] = [run.field('ingress_tls_secret'), run.field('hostname')];
   if (!secret.truthy) return undefined;
   if (hostname.truthy) return [{ hosts: [bare(hostname)], secretName: bare(secret) }];
@@ -13,8 +13,8 @@ function ingressTls({ run }: Instance): Draft {
   return [{ secretName: bare(secret) }];
 }
 
-function emitIngress(eda: Instance): void {
-  const { run, does, hasUi } = eda;
+function renderIngress(eda: Eda): void {
+  const { run, has, hasUi } = eda;
   const pathType = quoted(run.field('ingress_path_type'));
   const path = (prefix: Draft, service: string, number: number): DraftMap => ({
     path: prefix,
@@ -24,14 +24,14 @@ function emitIngress(eda: Instance): void {
   const target = hasUi ? 'ui' : 'api';
   const paths = [
     path(quoted(run.field('ingress_path')), target, hasUi ? 80 : API_PORT),
-    does.eventStreams && hasUi && path('/', 'event-stream', API_PORT),
+    has.eventStreams && hasUi && path('/', 'event-stream', API_PORT),
   ];
   const [className, hostname] = [run.field('ingress_class_name'), run.field('hostname')];
   const annotations = block(run.field('ingress_annotations'), 'map');
   run.emit({
     apiVersion: quoted(run.field('ingress_api_version')),
     kind: 'Ingress',
-    metadata: eda.metadata(does.nginxSidecars ? `-${target}-ingress` : '-ingress', eda.labels, annotations),
+    metadata: eda.metadata(has.nginxSidecars ? `-${target}-ingress` : '-ingress', eda.labels, annotations),
     spec: {
       ingressClassName: className.truthy ? quoted(className) : undefined,
       rules: [{ host: hostname.truthy ? bare(hostname) : undefined, http: { paths } }],
@@ -40,15 +40,15 @@ function emitIngress(eda: Instance): void {
   });
 }
 
-function emitRoute(eda: Instance): void {
-  const { run, does, hasUi } = eda;
-  const metadata = eda.metadata(does.nginxSidecars && hasUi ? '-ui' : '', eda.labels);
+function renderRoute(eda: Eda): void {
+  const { run, has, hasUi } = eda;
+  const metadata = eda.metadata(has.nginxSidecars && hasUi ? '-ui' : '', eda.labels);
   const draft = route(run, metadata, `${run.name}-${hasUi ? 'ui' : 'api'}`);
   run.emit(hasUi ? draft : { ...draft, spec: { ...(draft.spec as DraftMap), port: { targetPort: String(API_PORT) } } });
 }
 
-export function emitExposure(eda: Instance): void {
+export function renderExposure(eda: Eda): void {
   const type = eda.run.field('ingress_type').lower;
-  if (type === 'ingress') emitIngress(eda);
-  if (type === 'route') emitRoute(eda);
+  if (type === 'ingress') renderIngress(eda);
+  if (type === 'route') renderRoute(eda);
 }

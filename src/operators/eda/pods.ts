@@ -1,12 +1,13 @@
 // What the Deployments that run EDA's own images have in common.
+
 import { digestOf } from '../../model/digest.ts';
-import { versionLabel } from '../common/labels.ts';
+import { LABEL, versionLabel } from '../common/labels.ts';
 import { pullSecrets, shellScript } from '../common/pod.ts';
 import { bare, type Draft, type DraftMap, doubleQuoted, type Field, quoted, SecretReader } from '../toolkit/index.ts';
 import { placementOf, replicasOf, type Sizing, strategyOf } from './components.ts';
+import { type Eda, MANAGER } from './context.ts';
 import type { Database } from './databases.ts';
 import { imageOf } from './images.ts';
-import { type Instance, LABEL, MANAGER } from './instance.ts';
 import { type Source, variablesFrom } from './secrets.ts';
 
 const BUNDLE = 'bundle-ca.crt';
@@ -15,7 +16,7 @@ export const checksum = (text: string): string => digestOf('sha1', text);
 
 export const shell = (script: Draft): Draft[] => ['/bin/bash', '-c', script];
 
-export const pullSecretsOf = ({ run }: Instance): Draft => pullSecrets(run.field('image_pull_secrets').items());
+export const pullSecretsOf = ({ run }: Eda): Draft => pullSecrets(run.field('image_pull_secrets').items());
 
 /** One Deployment. `name` follows the resource's name, and `eda-`, in all that is named after it. */
 export interface Workload {
@@ -41,12 +42,12 @@ export class Pods {
   readonly fullLogin: readonly Draft[];
 
   constructor(
-    readonly eda: Instance,
+    readonly eda: Eda,
     database: Database,
     encryptionKey: Source,
     private readonly settingsChecksum: string,
   ) {
-    const { run, does } = eda;
+    const { run, has } = eda;
     // A release's image has its own default tags built in, and the source shows only this one.
     this.image = imageOf(run, 'image', 'quay.io/ansible/eda-server:main');
     this.uiImage = imageOf(run, 'image_web', 'quay.io/ansible/eda-ui:main');
@@ -64,7 +65,7 @@ export class Pods {
     ];
     this.fullLogin = [
       ...this.login,
-      ...variablesFrom(database, does.richContainers ? { EDA_ACTIVATION_DB_HOST: 'host' } : {}),
+      ...variablesFrom(database, has.richContainers ? { EDA_ACTIVATION_DB_HOST: 'host' } : {}),
     ];
     const bundle = run.field('bundle_cacert_secret');
     if (bundle.truthy && new SecretReader(bundle).expect(BUNDLE, 'and adds no certificates to the pods')) {
@@ -91,8 +92,8 @@ export class Pods {
 
   /** A container of the server's image, with the settings and the database. */
   container(name: string, resources: Draft, own: DraftMap): DraftMap {
-    const { run, does } = this.eda;
-    const proxy = does.richContainers && { configMapRef: { name: `${run.name}-proxy-env`, optional: true } };
+    const { run, has } = this.eda;
+    const proxy = has.richContainers && { configMapRef: { name: `${run.name}-proxy-env`, optional: true } };
     return { name, ...this.server, envFrom: [this.settings, proxy], env: this.fullLogin, ...own, resources };
   }
 
@@ -110,17 +111,17 @@ export class Pods {
 
   migrationWait(resources: Draft, env = this.fullLogin): Draft {
     const command = shell('aap-eda-manage wait_for_migrations -t 60');
-    return this.eda.does.richContainers && this.container('wait-for-migrations', resources, { command, env });
+    return this.eda.has.richContainers && this.container('wait-for-migrations', resources, { command, env });
   }
 
   emit({ name, component, sizing, pod, keepsOldSettings }: Workload): void {
     const { eda, image } = this;
-    const { run, does } = eda;
+    const { run, has } = eda;
     const labels = { ...eda.labelsOf(name), ...versionLabel(image) };
     const annotations = {
       'kubectl.kubernetes.io/default-container':
-        name === 'scheduler' && !does.settingsChecksum ? undefined : `eda-${name}`,
-      'checksum-eda.configmap': does.settingsChecksum && !keepsOldSettings ? this.settingsChecksum : undefined,
+        name === 'scheduler' && !has.settingsChecksum ? undefined : `eda-${name}`,
+      'checksum-eda.configmap': has.settingsChecksum && !keepsOldSettings ? this.settingsChecksum : undefined,
     };
     const matchLabels = { [LABEL.name]: run.name, [LABEL.managedBy]: MANAGER, [LABEL.component]: `eda-${name}` };
     const spec = { imagePullSecrets: pullSecretsOf(eda), ...placementOf(eda, component, 'pasted'), ...pod };

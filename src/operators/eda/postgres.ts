@@ -1,14 +1,15 @@
-import { posix } from 'node:path';
 import { fix, setTo } from '../../model/fix.ts';
+import { LABEL } from '../common/labels.ts';
 import { withOwnLines } from '../common/pod.ts';
+import { dataMount } from '../common/postgres.ts';
 import { bare, type Draft, type DraftMap, type Field, quoted, repr, withinLiteral } from '../toolkit/index.ts';
+import { BUGS } from './bugs.ts';
 import { placementOf, resourcesOf } from './components.ts';
+import { type Eda, MANAGER } from './context.ts';
 import { type Database, postgresName } from './databases.ts';
 import { imageOf } from './images.ts';
-import { type Instance, LABEL, MANAGER } from './instance.ts';
 import { settingsIn } from './name-value.ts';
 import { checksum, pullSecretsOf } from './pods.ts';
-import { BUGS } from './releases.ts';
 import { variablesFrom } from './secrets.ts';
 
 const DATA_PATH = '/var/lib/pgsql/data/userdata';
@@ -23,22 +24,17 @@ function overridesIn(database: Field): string {
   return lines.join('');
 }
 
-function dataMount(name: string, path: Field): DraftMap {
-  const folder = path.text.includes('/') ? posix.dirname(`${path.text}x`) : '';
-  return { name, mountPath: quoted(path.derive(folder)), subPath: quoted(path.derive(posix.basename(folder))) };
-}
-
-function argumentsOf({ run, does }: Instance, args: Field, image: Field): DraftMap {
+function argumentsOf({ run, has }: Eda, args: Field, image: Field): DraftMap {
   if (!args.truthy) return {};
   if (args.get(0).text.startsWith('-') && !image.written) {
     const command = ['run-postgresql', ...args.items().map((item) => item.text)];
     run.hits(BUGS.argumentsReplaceCommand, args, { fixes: () => [fix('Name the command', setTo(args.ref, command))] });
   }
-  return { command: does.postgres15 ? ['run-postgresql'] : undefined, args: repr(args) };
+  return { command: has.postgres15 ? ['run-postgresql'] : undefined, args: repr(args) };
 }
 
-function volumeInit({ run, does }: Instance, database: Field, shared: DraftMap): Draft {
-  if (!does.postgres15 || run.cluster.platform === 'openshift') return undefined;
+function volumeInit({ run, has }: Eda, database: Field, shared: DraftMap): Draft {
+  if (!has.postgres15 || run.cluster.platform === 'openshift') return undefined;
   const wanted = database.get('postgres_data_volume_init');
   if (!wanted.truthy) return undefined;
   const commands = database.get('postgres_init_container_commands');
@@ -48,13 +44,13 @@ function volumeInit({ run, does }: Instance, database: Field, shared: DraftMap):
   ];
 }
 
-function podSpec(eda: Instance, secret: Database, database: Field, hasOverrides: boolean): DraftMap {
-  const { run, does } = eda;
+function podSpec(eda: Eda, secret: Database, database: Field, hasOverrides: boolean): DraftMap {
+  const { run, has } = eda;
   const name = postgresName(eda);
-  const image = imageOf(run, 'postgres_image', `quay.io/sclorg/postgresql-${does.postgres15 ? 15 : 13}-c9s:latest`);
+  const image = imageOf(run, 'postgres_image', `quay.io/sclorg/postgresql-${has.postgres15 ? 15 : 13}-c9s:latest`);
   const data = dataMount(
     name,
-    does.postgres15 ? run.constant(DATA_PATH) : database.get('postgres_data_path').or(DATA_PATH),
+    has.postgres15 ? run.constant(DATA_PATH) : database.get('postgres_data_path').or(DATA_PATH),
   );
   const shared = {
     image: quoted(image),
@@ -73,7 +69,7 @@ function podSpec(eda: Instance, secret: Database, database: Field, hasOverrides:
       POSTGRESQL_DATABASE: 'database',
       POSTGRESQL_USER: 'username',
       POSTGRESQL_PASSWORD: 'password',
-      ...(does.dockerPostgresVariables && {
+      ...(has.dockerPostgresVariables && {
         POSTGRES_DB: 'database',
         POSTGRES_USER: 'username',
         POSTGRES_PASSWORD: 'password',
@@ -99,8 +95,8 @@ function podSpec(eda: Instance, secret: Database, database: Field, hasOverrides:
 }
 
 /** The PostgreSQL that the operator runs itself. */
-export function emitPostgres(eda: Instance, secret: Database): void {
-  const { run, does } = eda;
+export function renderPostgres(eda: Eda, secret: Database): void {
+  const { run, has } = eda;
   const database = run.field('database');
   const name = postgresName(eda);
   const selector = {
@@ -110,7 +106,7 @@ export function emitPostgres(eda: Instance, secret: Database): void {
     [LABEL.managedBy]: MANAGER,
   };
   const labels = { ...selector, [LABEL.partOf]: run.name };
-  const overrides = does.postgres15 ? overridesIn(database) : '';
+  const overrides = has.postgres15 ? overridesIn(database) : '';
   if (overrides) {
     const metadata = eda.metadata('-postgres-extra-settings', {
       ...labels,
@@ -136,7 +132,7 @@ export function emitPostgres(eda: Instance, secret: Database): void {
     kind: 'StatefulSet',
     metadata: eda.metadata(`-${name}`, labels),
     spec: {
-      replicas: does.idling ? Number(!eda.isIdle) : undefined,
+      replicas: has.idling ? Number(!eda.isIdle) : undefined,
       selector: { matchLabels: selector },
       serviceName: run.name,
       updateStrategy: { type: 'RollingUpdate' },

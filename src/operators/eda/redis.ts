@@ -1,7 +1,8 @@
+import { LABEL } from '../common/labels.ts';
 import { doubleQuoted } from '../toolkit/index.ts';
 import { placementOf, replicasOf, resourcesOf } from './components.ts';
+import { type Eda, MANAGER } from './context.ts';
 import { imageOf } from './images.ts';
-import { type Instance, LABEL, MANAGER } from './instance.ts';
 import { pullSecretsOf } from './pods.ts';
 
 const PORT = 6379;
@@ -15,8 +16,8 @@ const PROBE = {
   exec: { command: ['/bin/sh', '-i', '-c', `redis-cli -h 127.0.0.1 -p ${PORT}`] },
 };
 
-export function emitRedis(eda: Instance): void {
-  const { run, does } = eda;
+export function renderRedis(eda: Eda): void {
+  const { run, has } = eda;
   const redis = run.field('redis');
   const labels = {
     [LABEL.name]: 'redis',
@@ -34,9 +35,7 @@ export function emitRedis(eda: Instance): void {
   const volume = eda.named('-redis-data');
   const container = {
     name: 'redis',
-    image: doubleQuoted(
-      imageOf(run, 'redis_image', `quay.io/sclorg/redis-6-c9s:${does.earlyRedis ? 'latest' : 'c9s'}`),
-    ),
+    image: doubleQuoted(imageOf(run, 'redis_image', `quay.io/sclorg/redis-6-c9s:${has.earlyRedis ? 'latest' : 'c9s'}`)),
     imagePullPolicy: 'IfNotPresent',
     volumeMounts: [{ readOnly: false, mountPath: '/var/lib/redis/data', name: volume }],
     ports: [{ protocol: 'TCP', containerPort: PORT }],
@@ -51,7 +50,7 @@ export function emitRedis(eda: Instance): void {
     volumes: [{ name: volume, emptyDir: {} }],
   };
   run.emit({
-    apiVersion: does.earlyRedis ? 'v1' : 'apps/v1',
+    apiVersion: has.earlyRedis ? 'v1' : 'apps/v1',
     kind: 'Deployment',
     metadata: eda.metadata('-redis', labels),
     spec: {

@@ -1,6 +1,7 @@
 import { UNKNOWN } from '../../model/placeholder.ts';
+import { LABEL } from '../common/labels.ts';
 import { type Draft, type DraftMap, type Field, SecretReader } from '../toolkit/index.ts';
-import { type Instance, LABEL } from './instance.ts';
+import type { Eda } from './context.ts';
 
 /** A Secret that the operator reads, and that the pods refer to by name. */
 export interface Source {
@@ -10,7 +11,7 @@ export interface Source {
 }
 
 /** The Secret that a field names, or else the one with the operator's default name, which it generates if need be. */
-export function secretFor(eda: Instance, field: Field, suffix: string, generated: () => DraftMap): Source {
+export function secretFor(eda: Eda, field: Field, suffix: string, generated: () => DraftMap): Source {
   if (field.truthy) return { name: field, reader: new SecretReader(field) };
   const name = eda.run.constant(eda.run.name + suffix);
   const reader = new SecretReader(name);
@@ -29,18 +30,18 @@ export function variablesFrom({ name }: Source, keysByVariable: Readonly<Record<
   }));
 }
 
-function oneKeySecret(eda: Instance, field: string, suffix: string, key: string): Source {
+function oneKeySecret(eda: Eda, field: string, suffix: string, key: string): Source {
   const labels = { ...eda.ownLabels, [LABEL.component]: 'eda' };
   const source = secretFor(eda, eda.run.field(field), suffix, () => ({ labels, [key]: UNKNOWN }));
   source.reader?.require(key);
   return source;
 }
 
-export function encryptionKey(eda: Instance): Source {
+export function encryptionKey(eda: Eda): Source {
   return oneKeySecret(eda, 'db_fields_encryption_secret', '-db-fields-encryption-secret', 'secret_key');
 }
 
-export function adminAccount(eda: Instance): void {
+export function adminAccount(eda: Eda): void {
   // These go into the command that creates the account.
   for (const name of ['admin_user', 'admin_email']) eda.run.noteUse(eda.run.field(name).ref);
   oneKeySecret(eda, 'admin_password_secret', '-admin-password', 'password');

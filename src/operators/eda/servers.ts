@@ -3,8 +3,8 @@ import { stringAt } from '../../model/value.ts';
 import { withOwnLines } from '../common/pod.ts';
 import { type Draft, type DraftMap, type Field, withinLiteral } from '../toolkit/index.ts';
 import { resourcesOf } from './components.ts';
+import type { Eda } from './context.ts';
 import type { EventVariables } from './databases.ts';
-import type { Instance } from './instance.ts';
 import { type Pods, shell } from './pods.ts';
 
 export const API_PORT = 8000;
@@ -13,7 +13,7 @@ const PORT_BEHIND_NGINX = 8002;
 const STATIC_PATH = '/var/lib/eda/static';
 const SIZING = { replicas: 1, requests: { cpu: '50m', memory: '350Mi' } };
 
-function emitService(eda: Instance, name: string, port: number, workload = name): void {
+function renderService(eda: Eda, name: string, port: number, workload = name): void {
   eda.run.emit({
     apiVersion: 'v1',
     kind: 'Service',
@@ -22,15 +22,15 @@ function emitService(eda: Instance, name: string, port: number, workload = name)
   });
 }
 
-const bindAddress = ({ run }: Instance): string => (run.field('ipv6_disabled').bool ? '0.0.0.0' : '[::]');
+const bindAddress = ({ run }: Eda): string => (run.field('ipv6_disabled').bool ? '0.0.0.0' : '[::]');
 
-function gunicorn(eda: Instance, component: Field): DraftMap {
-  const { run, does } = eda;
-  const port = does.nginxSidecars ? PORT_BEHIND_NGINX : API_PORT;
+function gunicorn(eda: Eda, component: Field): DraftMap {
+  const { run, has } = eda;
+  const port = has.nginxSidecars ? PORT_BEHIND_NGINX : API_PORT;
   const workers = `--workers ${component.get('gunicorn_workers').or(2).text}`;
   const asked = stringAt(run.resource.peek, ['metadata', 'annotations', 'aap.ansible.io/client-request-timeout']);
   const timeout = Math.floor(Math.max(Number(/^(\d+)s$/.exec(asked ?? '')?.[1] ?? 30), 10) / 3);
-  const options = does.nginxSidecars
+  const options = has.nginxSidecars
     ? `--bind '${bindAddress(eda)}:${port}' ${workers} --timeout ${timeout} --graceful-timeout 2`
     : `--bind 0.0.0.0:${port} ${workers}`;
   const probe = {
@@ -76,7 +76,7 @@ function nginx(pods: Pods, name: string, resources: Draft, content: Draft): { co
 }
 
 /** What the API's nginx serves: the static files, or without a UI, a page that leads to the platform. */
-function staticContent(eda: Instance): { mount?: Draft; volume?: Draft } {
+function staticContent(eda: Eda): { mount?: Draft; volume?: Draft } {
   const { run } = eda;
   const url = run.field('public_base_url');
   const page = 'redirect-page.html';
@@ -97,12 +97,12 @@ function staticContent(eda: Instance): { mount?: Draft; volume?: Draft } {
 }
 
 function databaseSetUp(pods: Pods, resources: Draft, events: EventVariables, staticFiles: Draft): Draft[] {
-  const { does, hasUi } = pods.eda;
+  const { has, hasUi } = pods.eda;
   const manage = (task: string, more = ''): Draft =>
-    does.richContainers ? shell(`aap-eda-manage ${task}${more}`) : ['aap-eda-manage', task];
-  const noSync = does.richContainers && { name: 'ANSIBLE_REVERSE_RESOURCE_SYNC', value: 'false' };
+    has.richContainers ? shell(`aap-eda-manage ${task}${more}`) : ['aap-eda-manage', task];
+  const noSync = has.richContainers && { name: 'ANSIBLE_REVERSE_RESOURCE_SYNC', value: 'false' };
   return [
-    pods.container(does.runMigrations ? 'run-migrations' : 'eda-migrations', resources, { command: manage('migrate') }),
+    pods.container(has.runMigrations ? 'run-migrations' : 'eda-migrations', resources, { command: manage('migrate') }),
     pods.container('eda-initial-data', resources, {
       command: manage('create_initial_data', hasUi ? ' && aap-eda-manage collectstatic --noinput' : ''),
       env: [noSync, ...pods.fullLogin, ...events.streams, ...events.persistence],
@@ -111,25 +111,25 @@ function databaseSetUp(pods: Pods, resources: Draft, events: EventVariables, sta
   ];
 }
 
-export function emitApi(pods: Pods, events: EventVariables): void {
+export function renderApi(pods: Pods, events: EventVariables): void {
   const { eda, trustMounts } = pods;
-  const { run, does } = eda;
-  emitService(eda, 'api', API_PORT);
-  emitService(eda, 'daphne', WEBSOCKET_PORT, 'api');
+  const { run, has } = eda;
+  renderService(eda, 'api', API_PORT);
+  renderService(eda, 'daphne', WEBSOCKET_PORT, 'api');
   const component = run.field('api');
   const resources = resourcesOf(component, SIZING.requests);
-  const content = does.nginxSidecars ? staticContent(eda) : {};
-  const sidecar = does.nginxSidecars ? nginx(pods, 'api', resources, content.mount) : undefined;
+  const content = has.nginxSidecars ? staticContent(eda) : {};
+  const sidecar = has.nginxSidecars ? nginx(pods, 'api', resources, content.mount) : undefined;
   const staticFiles = eda.hasUi && content.mount;
   const api = pods.container('eda-api', resources, {
     ...gunicorn(eda, component),
     env: [...pods.fullLogin, ...events.persistence],
-    volumeMounts: does.richContainers ? [staticFiles, ...trustMounts] : undefined,
+    volumeMounts: has.richContainers ? [staticFiles, ...trustMounts] : undefined,
   });
-  const address = does.nginxSidecars ? `'${bindAddress(eda)}'` : '0.0.0.0';
+  const address = has.nginxSidecars ? `'${bindAddress(eda)}'` : '0.0.0.0';
   const daphne = pods.container('daphne', resources, {
     args: shell(`daphne -b ${address} -p ${WEBSOCKET_PORT} aap_eda.asgi:application`),
-    env: [...pods.login, does.richContainers && { name: 'EDA_WORKER_KIND', value: 'websocket' }],
+    env: [...pods.login, has.richContainers && { name: 'EDA_WORKER_KIND', value: 'websocket' }],
     volumeMounts: trustMounts.length ? trustMounts : undefined,
   });
   const pod = pods.backend(
@@ -146,9 +146,9 @@ export function emitApi(pods: Pods, events: EventVariables): void {
   }
 }
 
-export function emitEventStreams(pods: Pods): void {
+export function renderEventStreams(pods: Pods): void {
   const { eda } = pods;
-  emitService(eda, 'event-stream', API_PORT);
+  renderService(eda, 'event-stream', API_PORT);
   const component = eda.run.field('event_stream');
   const resources = resourcesOf(component, SIZING.requests);
   const sidecar = nginx(pods, 'event-stream', resources, undefined);

@@ -7,7 +7,7 @@ import { code } from '../../model/wording.ts';
 import { withOwnLines } from '../common/pod.ts';
 import { Linked } from '../toolkit/draft.ts';
 import { type Draft, type DraftMap, doubleQuoted, type Field, joined } from '../toolkit/index.ts';
-import type { Instance } from './instance.ts';
+import type { Eda } from './context.ts';
 import { settingsIn } from './name-value.ts';
 import { checksum } from './pods.ts';
 import { reportRewritten, rewrittenEntries } from './rewritten-keys.ts';
@@ -17,7 +17,7 @@ import { UI_CONFIGURATION } from './ui.ts';
 /** The containers set these themselves, from a Secret, and that wins over a ConfigMap. */
 const FROM_SECRETS = /^EDA_(?:DB_(?:HOST|NAME|PORT|USER|PASSWORD)|SECRET_KEY)$/;
 
-function eventStreamUrls({ run }: Instance): DraftMap {
+function eventStreamUrls({ run }: Eda): DraftMap {
   const url = run.field('public_base_url');
   if (!url.truthy) return {};
   const streams = run.field('event_stream');
@@ -31,21 +31,21 @@ function eventStreamUrls({ run }: Instance): DraftMap {
   };
 }
 
-function ownSettings(eda: Instance): DraftMap {
-  const { run, does } = eda;
+function ownSettings(eda: Eda): DraftMap {
+  const { run, has } = eda;
   const api = `${run.name}-api:${API_PORT}`;
   return {
     EDA_DEPLOYMENT_TYPE: 'k8s',
-    ...(does.eventStreams && eventStreamUrls(eda)),
+    ...(has.eventStreams && eventStreamUrls(eda)),
     EDA_CONTROLLER_URL: doubleQuoted(run.field('automation_server_url')),
     EDA_CONTROLLER_SSL_VERIFY: doubleQuoted(run.field('automation_server_ssl_verify').or('yes')),
     EDA_ALLOWED_HOSTS: "['*']",
     EDA_CSRF_TRUSTED_ORIGINS: `http://${api}`,
     EDA_WEBSOCKET_BASE_URL: `ws://${run.name}-daphne:${WEBSOCKET_PORT}`,
     EDA_WEBSOCKET_SSL_VERIFY: doubleQuoted(run.field('websocket_ssl_verify')),
-    ...(does.redisQueue && { EDA_MQ_HOST: `${run.name}-redis-svc`, EDA_PROTOCOL: 'http', EDA_HOST: api }),
-    ...(does.activationLimit && { EDA_MAX_RUNNING_ACTIVATIONS: '12' }),
-    ...(does.nginxSidecars && { EDA_WEBSOCKET_TOKEN_BASE_URL: `http://${api}`, EDA_STATIC_URL: '/api/eda/static/' }),
+    ...(has.redisQueue && { EDA_MQ_HOST: `${run.name}-redis-svc`, EDA_PROTOCOL: 'http', EDA_HOST: api }),
+    ...(has.activationLimit && { EDA_MAX_RUNNING_ACTIVATIONS: '12' }),
+    ...(has.nginxSidecars && { EDA_WEBSOCKET_TOKEN_BASE_URL: `http://${api}`, EDA_STATIC_URL: '/api/eda/static/' }),
   };
 }
 
@@ -57,7 +57,7 @@ function reportRewrittenWithin(value: Field): void {
   parts.forEach(reportRewrittenWithin);
 }
 
-function extraSettings({ run }: Instance): DraftMap {
+function extraSettings({ run }: Eda): DraftMap {
   const data = new Map<string, Draft>();
   const names = new Map<string, Field>();
   for (const { name, value } of settingsIn(run.field('extra_settings'))) {
@@ -86,7 +86,7 @@ function extraSettings({ run }: Instance): DraftMap {
 }
 
 /** Returns a checksum of the settings. */
-export function emitSettings(eda: Instance): string {
+export function renderSettings(eda: Eda): string {
   const { run } = eda;
   const data = { ...ownSettings(eda), ...extraSettings(eda) };
   run.emit({ apiVersion: 'v1', kind: 'ConfigMap', metadata: eda.metadata('-eda-env-properties', eda.labels), data });

@@ -1,10 +1,11 @@
 import { fix, removal } from '../../model/fix.ts';
+import { passesTlsThrough } from '../common/route.ts';
 import { bare, block, type Draft, type DraftMap } from '../toolkit/index.ts';
 import { readYaml } from '../toolkit/read-yaml.ts';
+import { BUGS } from './bugs.ts';
 import { resourcesOf, strategyOf } from './components.ts';
-import type { Instance } from './instance.ts';
+import type { Eda } from './context.ts';
 import type { Pods } from './pods.ts';
-import { BUGS } from './releases.ts';
 
 const PORT = 8080;
 const SIZING = { replicas: 1, requests: { cpu: '25m', memory: '64Mi' } };
@@ -16,14 +17,12 @@ const SERVICE_TYPES = new Map([
 
 export const UI_CONFIGURATION = { suffix: '-eda-configmap', key: 'nginx_default_conf_template' } as const;
 
-function servicePorts({ run }: Instance, type: string): Draft[] {
+function servicePorts({ run }: Eda, type: string): Draft[] {
   const http: DraftMap = { port: 80, protocol: 'TCP', targetPort: PORT, name: 'http' };
   const protocol = run.field('loadbalancer_protocol');
   const mechanism = run.field('route_tls_termination_mechanism');
   const passthrough =
-    run.field('ingress_type').lower === 'route' &&
-    mechanism.lower === 'passthrough' &&
-    mechanism.causes({ port: 443, protocol: 'TCP', targetPort: 8853, name: 'https' });
+    passesTlsThrough(run) && mechanism.causes({ port: 443, protocol: 'TCP', targetPort: 8853, name: 'https' });
   if (type === 'NodePort') {
     const nodePort = run.field('nodeport_port');
     return [{ ...http, nodePort: nodePort.defined ? bare(nodePort) : undefined }, passthrough];
@@ -40,7 +39,7 @@ function servicePorts({ run }: Instance, type: string): Draft[] {
   return [http];
 }
 
-function emitService(eda: Instance): void {
+function renderService(eda: Eda): void {
   const { run } = eda;
   const asked = run.field('service_type');
   const type = SERVICE_TYPES.get(asked.lower) ?? 'ClusterIP';
@@ -57,7 +56,7 @@ function emitService(eda: Instance): void {
 }
 
 /** To delete a disabled UI's objects, the operator still fills in their templates. Only what crashes those matters. */
-export function checkDisabledUi({ run }: Instance): void {
+export function checkDisabledUi({ run }: Eda): void {
   const component = run.field('ui');
   const strategy = component.get('strategy');
   if (strategy.peek !== undefined && strategy.get('type').peek === undefined) strategyOf(component);
@@ -65,9 +64,9 @@ export function checkDisabledUi({ run }: Instance): void {
   if (typeof annotations.peek === 'string' && readYaml(annotations.peek).error) block(annotations, 'map');
 }
 
-export function emitUi(pods: Pods): void {
+export function renderUi(pods: Pods): void {
   const { eda } = pods;
-  emitService(eda);
+  renderService(eda);
   const component = eda.run.field('ui');
   const volume = eda.named('-nginx-default-conf-template');
   const container = {

@@ -1,7 +1,7 @@
 import { listed } from '../../model/wording.ts';
 import type { Draft, Field } from '../toolkit/index.ts';
 import { resourcesOf, type Sizing } from './components.ts';
-import type { Instance } from './instance.ts';
+import type { Eda } from './context.ts';
 import { type Pods, shell } from './pods.ts';
 
 type WorkerKind = 'default' | 'activation';
@@ -21,25 +21,25 @@ function reportShadowed(loser: Field, winner: Field, kind: WorkerKind): void {
 }
 
 /** Which of `worker` and the worker's own section applies. They are never merged. */
-function sectionFor({ run, does }: Instance, kind: WorkerKind): { component: Field; sizing: Sizing } {
+function sectionFor({ run, has }: Eda, kind: WorkerKind): { component: Field; sizing: Sizing } {
   const general = run.field('worker');
   const specific = run.field(`${kind}_worker`);
   const [hasGeneral, hasSpecific] = [general.peek !== undefined, specific.peek !== undefined];
-  if (hasGeneral && !(hasSpecific && does.specificWorkersWin)) {
+  if (hasGeneral && !(hasSpecific && has.specificWorkersWin)) {
     if (hasSpecific) reportShadowed(specific, general, kind);
-    return { component: general, sizing: does.specificWorkersWin ? { replicas: 2 } : GENERAL };
+    return { component: general, sizing: has.specificWorkersWin ? { replicas: 2 } : GENERAL };
   }
   if (hasGeneral) reportShadowed(general, specific, kind);
-  const activation = { replicas: does.specificWorkersWin ? 2 : 5, requests: { cpu: '25m', memory: '150Mi' } };
+  const activation = { replicas: has.specificWorkersWin ? 2 : 5, requests: { cpu: '25m', memory: '150Mi' } };
   return { component: specific, sizing: kind === 'default' ? GENERAL : activation };
 }
 
-export function emitWorker(pods: Pods, kind: WorkerKind, moreVariables: readonly Draft[] = []): void {
+export function renderWorker(pods: Pods, kind: WorkerKind, moreVariables: readonly Draft[] = []): void {
   const { eda } = pods;
   const { component, sizing } = sectionFor(eda, kind);
   const resources = resourcesOf(component, sizing.requests);
   const workerClass = kind === 'default' ? 'DefaultWorker' : 'ActivationWorker';
-  const { redisQueue } = eda.does;
+  const { redisQueue } = eda.has;
   const task = redisQueue
     ? `rqworker --worker-class aap_eda.core.tasking.${workerClass}`
     : `dispatcherd --worker-class ${workerClass}`;
@@ -56,7 +56,7 @@ export function emitWorker(pods: Pods, kind: WorkerKind, moreVariables: readonly
   pods.emit({ name: `${kind}-worker`, component, sizing, pod });
 }
 
-export function emitScheduler(pods: Pods): void {
+export function renderScheduler(pods: Pods): void {
   const component = pods.eda.run.field('scheduler');
   const command = shell('aap-eda-manage scheduler');
   const container = pods.container('eda-scheduler', resourcesOf(component, SCHEDULER.requests), { command });

@@ -4,6 +4,7 @@ import type { Admission, Rendering } from '../../model/rendering.ts';
 import { defaultExecutionImage } from '../awx/images.ts';
 import { behavioursOf as awxBehavioursOf } from '../awx/releases.ts';
 import { relatedImage } from '../common/images.ts';
+import { LABEL } from '../common/labels.ts';
 import { pullSecrets, scheduling, shellScript, withOwnLines } from '../common/pod.ts';
 import {
   bare,
@@ -95,7 +96,7 @@ export function renderMeshIngress(installation: Installation, admission: Admissi
   const run = new Run(installation, admission, cluster, ROLE);
   const { name, namespace } = run;
   const metadata = { name, namespace };
-  const labels = { 'app.kubernetes.io/name': name };
+  const labels = { [LABEL.name]: name };
   renderMeshEntrance(run);
   run.emit({ apiVersion: 'v1', kind: 'ServiceAccount', metadata });
   run.emit({

@@ -34,6 +34,12 @@ export class SecretReader {
     return this.secret?.complete === true && !this.secret.keys.has(key);
   }
 
+  /** Whether a database Secret asks for the operator's own PostgreSQL. Undefined if the repository does not show it. */
+  isManaged(): boolean | undefined {
+    const type = this.optional('type');
+    return this.lacks('type') || (type.defined && !type.unknown) ? type.text === 'managed' : undefined;
+  }
+
   /** A key that may be absent: its value is undefined if it is not shown, and unknown if it is hidden. */
   optional(key: string): Field {
     this.asked.add(key);

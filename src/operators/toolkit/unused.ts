@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fix } from '../../model/fix.ts';
+import type { Value } from '../../model/value.ts';
 import { isTruthy, valueAt } from '../../model/value.ts';
-import { listed } from '../../model/wording.ts';
+import { code, listed } from '../../model/wording.ts';
 import type { Field } from './field.ts';
 import { printed } from './python-text.ts';
 import type { Run } from './run.ts';
@@ -16,6 +17,12 @@ export type Disuse =
       readonly restsOn?: readonly Field[];
       readonly fixes?: readonly Fix[];
     };
+
+/** For a field that applies only when another has a certain value. */
+export function needsSwitch(run: Run, name: string, wanted: Value): Disuse {
+  const because = `the operator reads such fields only with ${code(`${name}: ${wanted}`)}. Set that, or remove what is not needed.`;
+  return { because, restsOn: [run.field(name)] };
+}
 
 /** Empty values and spelt-out defaults ask for nothing. */
 function asksForSomething(run: Run, name: string, { peek }: Field): boolean {

@@ -1,4 +1,5 @@
 import type { Rule } from '../../model/rule.ts';
+import { brokenBuild } from './broken-build.ts';
 
 const resource = (spec: string): string =>
   `apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata:\n  name: awx\nspec:\n${spec}`;
@@ -11,6 +12,7 @@ const patching = (name: string): Record<string, string> => ({
 });
 
 export const BUILD_RULES: readonly Rule[] = [
+  brokenBuild,
   {
     id: 'yaml-syntax',
     severity: 'error',

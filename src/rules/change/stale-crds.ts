@@ -5,9 +5,9 @@ import { compareReleases } from '../../model/releases.ts';
 import type { Estate, Rule } from '../../model/rule.ts';
 import { mapAt, stringAt } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
+import { fluxRelease } from '../examples/helm.ts';
 import { failureUnderCrds } from '../facts/crds.ts';
 import { manifestsOfKind } from '../facts/estate.ts';
-import { fluxRelease } from '../facts/examples.ts';
 import { setting } from '../facts/spec.ts';
 
 function appliesCrdsSeparately(estate: Estate, version: string): boolean {

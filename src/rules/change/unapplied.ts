@@ -2,11 +2,11 @@ import type { Problem } from '../../model/problem.ts';
 import type { Ref } from '../../model/ref.ts';
 import type { Evaluation, Rule, Subject } from '../../model/rule.ts';
 import { startsWith } from '../../model/value.ts';
-import { classNotFound } from '../cluster/classes.ts';
-import { databaseSecretInvalid } from '../known/database-values.ts';
-import { claimCannotBind } from '../known/volumes.ts';
+import { classNotFound } from '../cluster/class-not-found.ts';
 import { objectProblems } from '../objects/violations.ts';
 import { PYTHON_RULES } from '../python/index.ts';
+import { claimCannotBind } from '../storage/claim-cannot-bind.ts';
+import { databaseSecretInvalid } from '../storage/database-secret-invalid.ts';
 
 // The rules about changes take the merge base for what is running. A base that could not deploy does not show that.
 

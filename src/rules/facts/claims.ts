@@ -1,5 +1,6 @@
-import type { Cluster } from '../../model/cluster.ts';
+import type { Cluster, ClusterClass } from '../../model/cluster.ts';
 import type { Installation } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import { memoized } from '../../model/memo.ts';
 import type { Subject } from '../../model/rule.ts';
 import { type Path, stringAt, type Value } from '../../model/value.ts';
@@ -38,7 +39,7 @@ export const claimsOf = memoized((installation: Installation): readonly Claim[] 
     written(installation, flag) === true && !written(installation, existing);
   const { kind } = installation.resource;
   const claims: Claim[] = [];
-  if ((kind === 'AWX' || kind === 'EDA') && databaseOf(installation).managed !== false) {
+  if (isApplication(installation) && databaseOf(installation).managed !== false) {
     const size = [...databaseField(installation, 'storage'), 'requests', 'storage'];
     claims.push(claim('database', databaseField(installation, 'storageClass'), size, '8Gi'));
   }
@@ -73,7 +74,7 @@ const DEFAULT_CLASSES: ReadonlyMap<string, string> = new Map([
 export function classInFacts(
   { storageClasses }: Cluster,
   { className }: Pick<Claim, 'className'>,
-): NonNullable<Cluster['storageClasses']>[number] | undefined {
+): ClusterClass | undefined {
   return storageClasses?.find(({ name, isDefault }) => (className ? name === className : isDefault));
 }
 

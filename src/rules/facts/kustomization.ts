@@ -9,7 +9,7 @@ export function kustomizationOf({ at }: OperatorInstall): Node | undefined {
   return ['resources', 'bases', 'helmCharts'].includes(String(at.path[0])) ? at.root : undefined;
 }
 
-function append(root: Node, path: Path, item: Value): Change[] {
+function appendTo(root: Node, path: Path, item: Value): Change[] {
   const { length } = listAt(root.value, path);
   return [setTo({ root, path: length ? [...path, length] : path }, length ? item : [item])];
 }
@@ -18,6 +18,6 @@ function append(root: Node, path: Path, item: Value): Change[] {
 export function appendToKustomization(install: OperatorInstall, key: 'patches' | 'images', item: Value): Change[] {
   const { root } = install.at;
   if (stringAt(root.value, ['kind']) === 'HelmRelease')
-    return append(root, ['spec', 'postRenderers'], { kustomize: { [key]: [item] } });
-  return kustomizationOf(install) ? append(root, [key], item) : [];
+    return appendTo(root, ['spec', 'postRenderers'], { kustomize: { [key]: [item] } });
+  return kustomizationOf(install) ? appendTo(root, [key], item) : [];
 }

@@ -1,11 +1,10 @@
 import type { Installation } from '../../model/installation.ts';
-import { isApplication } from '../../model/installation.ts';
 import { memoized } from '../../model/memo.ts';
 import { hasTemplateMarks } from '../../model/placeholder.ts';
 import type { Ref } from '../../model/ref.ts';
 import type { Subject } from '../../model/rule.ts';
 import { isList, isMap, listAt, mapAt, type Path, stringAt, type Value } from '../../model/value.ts';
-import { secretFor } from './secrets.ts';
+import { secretsInUse } from './secrets.ts';
 import { metadataRef } from './spec.ts';
 import { sourceOf, workloadsOf } from './workloads.ts';
 
@@ -67,10 +66,7 @@ function namedInPods(subject: Subject): Reference[] {
 }
 
 function byDefaultName(installation: Installation): Reference[] {
-  const secrets = isApplication(installation)
-    ? (['admin', 'encryption', 'database'] as const).map((role) => secretFor(installation, role))
-    : [];
-  return secrets
+  return secretsInUse(installation)
     .filter(({ generated }) => generated)
     .map(({ name }) => ({ kind: 'Secret', name, at: metadataRef(installation, 'name'), isImplicit: true }));
 }

@@ -1,5 +1,6 @@
 import type { Operator } from '../../model/build.ts';
 import type { Installation, KnownSecret } from '../../model/installation.ts';
+import { isApplication } from '../../model/installation.ts';
 import type { Ref } from '../../model/ref.ts';
 import type { Path } from '../../model/value.ts';
 import { specRef, writtenText } from './spec.ts';
@@ -43,6 +44,12 @@ export function secretFor(installation: Installation, role: SecretRole): SecretI
     known,
     generated: !named && !known,
   };
+}
+
+/** The Secrets that an application cannot do without. None for a backup, a restore or a mesh ingress. */
+export function secretsInUse(installation: Installation): SecretInUse[] {
+  const roles: readonly SecretRole[] = isApplication(installation) ? ['admin', 'encryption', 'database'] : [];
+  return roles.map((role) => secretFor(installation, role));
 }
 
 export function secretValue({ known }: SecretInUse, key: string): string | undefined {

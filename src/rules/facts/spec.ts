@@ -40,6 +40,11 @@ export function writtenText(installation: Installation, ...path: Path): string |
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
+/** The operators compare such fields in lower case. */
+export function writtenWord(installation: Installation, field: string): string | undefined {
+  return writtenText(installation, field)?.toLowerCase();
+}
+
 /** Whether a field's real value is unknown: it is filled in later, or the API server never accepted it. */
 export function isUnknown({ installation, admission }: Evaluation, ...path: Path): boolean {
   const full = pathOf(installation, path);

@@ -1,6 +1,6 @@
 import type { Rule } from '../../model/rule.ts';
-import { withHelmCharts, withValues } from './examples.ts';
-import { OUTSIDE_TEMPLATES } from './outside-templates.ts';
+import { withHelmCharts, withValues } from '../examples/helm.ts';
+import { helmOutsideTemplates } from './helm-outside-templates.ts';
 
 const CHART_DOCS = 'https://github.com/ansible-community/awx-operator-helm#values-summary';
 
@@ -127,7 +127,7 @@ export const HELM_RULES: readonly Rule[] = [
     bad: [withHelmCharts('releaseName: awx')],
     good: [withHelmCharts('includeCRDs: true')],
   },
-  OUTSIDE_TEMPLATES,
+  helmOutsideTemplates,
   {
     id: 'helm-self-signed-certificate',
     severity: 'notice',

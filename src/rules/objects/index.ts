@@ -17,7 +17,7 @@ function refusals(subject: Subject): readonly Problem[] {
   return problems.filter(({ at }) => !images.includes(placeOf(at)));
 }
 
-export const OBJECTS_RULES: readonly Rule[] = [
+export const OBJECT_RULES: readonly Rule[] = [
   {
     id: 'refused-object',
     severity: 'error',

@@ -1,5 +1,5 @@
 import type { Rule } from '../../model/rule.ts';
-import { withSecret } from './secret-example.ts';
+import { withSecret } from '../examples/parts.ts';
 
 const ANNOTATED_INGRESS = 'ingress_type: ingress\ningress_annotations: "example.com/tier: front"\n';
 

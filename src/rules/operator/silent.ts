@@ -1,5 +1,5 @@
 import type { Rule } from '../../model/rule.ts';
-import { withSecret } from './secret-example.ts';
+import { withSecret } from '../examples/parts.ts';
 
 const selector = (field: string): string => `${field}: |\n  disktype: ssd\n`;
 

@@ -1,5 +1,5 @@
 import type { Rule } from '../../model/rule.ts';
-import { noLiteralSecrets } from './literal-secrets.ts';
+import { noLiteralSecrets } from './no-literal-secrets.ts';
 
 /** The rules of the `production` pack that look beyond the resource. The rest are in policies/production. */
 export const PRODUCTION_RULES: readonly Rule[] = [noLiteralSecrets];

@@ -1,7 +1,6 @@
 import { SCHEMA_RULE } from '../../catalogue/index.ts';
 import type { Rule } from '../../model/rule.ts';
-
-const SERVER = 'automation_server_url: https://awx.example.com\n';
+import { EDA_URL } from '../examples/parts.ts';
 
 export const SCHEMA_RULES: readonly Rule[] = [
   {
@@ -46,8 +45,8 @@ export const SCHEMA_RULES: readonly Rule[] = [
       'each image field also requires its version field, and the reverse.',
     bad: [
       { kind: 'EDA', spec: 'no_log: true\n' },
-      { kind: 'EDA', release: 'main', spec: `${SERVER}image: registry.example.com/eda\n` },
+      { kind: 'EDA', release: 'main', spec: `${EDA_URL}\nimage: registry.example.com/eda\n` },
     ],
-    good: [{ kind: 'EDA', spec: SERVER }],
+    good: [{ kind: 'EDA', spec: EDA_URL }],
   },
 ];
