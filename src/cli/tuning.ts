@@ -1,5 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 
+/** Under this many files, a run is over before even the quickest compiler has paid for itself. */
+const FEW_FILES = 20;
 /** From about here, optimised code arrives early enough to pay for itself. */
 const MANY_FILES = 200;
 
@@ -10,11 +12,15 @@ const FEWER_SMALLER_JOBS = [
   '--semi-space-growth-factor=16',
 ];
 
+function flagsFor(files: number): readonly string[] {
+  if (files < FEW_FILES) return ['--no-sparkplug', '--regexp-tier-up-ticks=100', ...FEWER_SMALLER_JOBS];
+  return files < MANY_FILES ? ['--no-opt'] : FEWER_SMALLER_JOBS;
+}
+
 /**
- * Node 20 has only a slow optimising compiler, and waits for it before it exits. A short run is quicker without it, and
- * a longer one with fewer and smaller jobs for it. Node 22 and later have a quick compiler as well, and need no help.
+ * Node 20 has only a slow optimising compiler, and waits for it before it exits. A short run is quicker with less
+ * compiling, and a longer one with fewer and smaller jobs. Node 22 and later need no help.
  */
 export function tuneFor(files: number): void {
-  if (!process.version.startsWith('v20.')) return;
-  setFlagsFromString(files < MANY_FILES ? '--no-opt' : FEWER_SMALLER_JOBS.join(' '));
+  if (process.version.startsWith('v20.')) setFlagsFromString(flagsFor(files).join(' '));
 }

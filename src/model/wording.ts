@@ -1,6 +1,8 @@
 import type { Value } from './value.ts';
 
 const MAX_QUOTED_LENGTH = 120;
+/** Control characters and line separators. Naming their Unicode classes would cost every run a millisecond. */
+const UNPRINTABLE = /[^ -~\u00A0-\u2027\u202A-\uFFFF]+/g;
 
 /** A run of backticks that nothing in `text` can close. */
 export function fenceFor(text: string, minimum: number): string {
@@ -11,7 +13,7 @@ export function fenceFor(text: string, minimum: number): string {
 /** Quotes a value in a message as a one-line code span, which stays inert in Markdown and in a terminal. */
 export function code(value: Value | undefined): string {
   const whole = typeof value === 'string' && value !== '' ? value : (JSON.stringify(value) ?? 'null');
-  const line = whole.trim().replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ') || '" "';
+  const line = whole.trim().replace(UNPRINTABLE, ' ') || '" "';
   // Shortening could cut off the `@` by which a URL's credentials are recognised, so they go first.
   const safe = withoutUserInfo(line);
   const text = safe.length > MAX_QUOTED_LENGTH ? `${safe.slice(0, MAX_QUOTED_LENGTH)}…` : safe;

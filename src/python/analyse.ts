@@ -8,8 +8,7 @@ export interface Analysis extends Names {
 }
 
 /** `NAME = ` and a literal with nothing special in it. Most statements are such, and need no parser. */
-const EVIDENTLY_VALID =
-  /^(?<name>[A-Z][A-Z0-9_]*) = (?:"[^"\\\p{Cc}]*"|'[^'\\\p{Cc}]*'|-?[1-9]\d*|0|True|False|None)$/u;
+const EVIDENTLY_VALID = /^(?<name>[A-Z][A-Z0-9_]*) = (?:"[ !#-[\]-~]*"|'[ -&(-[\]-~]*'|-?[1-9]\d*|0|True|False|None)$/;
 
 /** Reads Python statements without running them. */
 export function analyse(source: string): Analysis {

@@ -9,11 +9,12 @@ const NUMBER = new RegExp(
   'i',
 );
 const STRING = /^(?<prefix>r?[bf]|[bf]?r|u|)(?<quote>"""|'''|"|')(?<body>(?:\\[\s\S]|(?!\k<quote>)[^\\])*)\k<quote>$/i;
-const IDENTIFIER = /^[\p{XID_Start}_]\p{XID_Continue}*$/u;
 const KEYWORDS = new Set(
   `and as assert async await break class continue def del elif else except finally for from global if import in is
   lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
 );
+const isName = (text: string): boolean => /^[\p{XID_Start}_]\p{XID_Continue}*$/u.test(text) && !KEYWORDS.has(text);
+
 const UNPARSABLE = 'it is a syntax error';
 
 function stringFault({ text }: SyntaxNode): string | undefined {
@@ -57,9 +58,8 @@ const CHECKS: Readonly<Record<string, (node: SyntaxNode) => string | undefined>>
   [ERROR]: () => UNPARSABLE,
   String: stringFault,
   Number: ({ text }) => (NUMBER.test(text) ? undefined : 'a number has a leading zero or a stray character'),
-  VariableName: ({ text }) => (IDENTIFIER.test(text) && !KEYWORDS.has(text) ? undefined : UNPARSABLE),
-  PropertyName: ({ text }) =>
-    IDENTIFIER.test(text) && !KEYWORDS.has(text) && !/^(?:True|False|None)$/.test(text) ? undefined : UNPARSABLE,
+  VariableName: ({ text }) => (isName(text) ? undefined : UNPARSABLE),
+  PropertyName: ({ text }) => (isName(text) && !/^(?:True|False|None)$/.test(text) ? undefined : UNPARSABLE),
   CompareOp: ({ text }) => (text === '<>' ? UNPARSABLE : undefined),
   MemberExpression: ({ text }) => (/^\d[\d_]*\.[^\d.]/.test(text) ? UNPARSABLE : undefined),
   ArgList: argumentFault,
