@@ -1,20 +1,17 @@
-import { readFileSync } from 'node:fs';
-import { brotliDecompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { SEVERITY_RANK } from '../../src/model/problem.ts';
 import { jsonReport } from '../../src/report/json.ts';
 import { terminalReport } from '../../src/report/terminal.ts';
 import { hasProgram } from '../support/programs.ts';
+import { recorded } from '../support/recordings.ts';
 import { fixFiles, renderFiles, reviewFiles } from '../support/repository.ts';
 import { alignedWith, essence } from './shape.ts';
 
-const load = (group) =>
-  Object.entries(JSON.parse(brotliDecompressSync(readFileSync(new URL(`${group}.json.br`, import.meta.url)))));
 const resourcesOf = (files) => renderFiles(files).flatMap(({ resources }) => resources);
 const errorsOf = ({ findings }) => findings.filter(({ severity }) => severity === 'error');
 
-function expectShape(actual, recorded) {
-  const expected = essence(recorded) ?? [];
+function expectShape(actual, wanted) {
+  const expected = essence(wanted) ?? [];
   expect(alignedWith(expected, essence(actual) ?? [])).toEqual(expected);
 }
 
@@ -64,7 +61,7 @@ function replay({ files, base, fixed, expect: wanted }) {
 }
 
 describe.each(['render', 'faults', 'layouts', 'founding', 'reports'])('%s', (group) => {
-  for (const [name, recording] of load(group)) {
+  for (const [name, recording] of recorded(group)) {
     const needsHelm = Object.keys(recording.files).some((path) => /(^|\/)templates\//.test(path));
     test.skipIf(needsHelm && !hasProgram('helm'))(name, () => replay(recording));
   }

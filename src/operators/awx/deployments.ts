@@ -13,6 +13,7 @@ import {
   quoted,
   structure,
 } from '../toolkit/index.ts';
+import type { SharedParts } from '../toolkit/shared-parts.ts';
 import { BUGS } from './bugs.ts';
 import { executionContainer, redisContainer, rsyslogContainer, taskContainer, webContainer } from './containers.ts';
 import type { Awx, Pod } from './context.ts';
@@ -91,24 +92,37 @@ function taskSecurityContext(awx: Awx): Draft {
   );
 }
 
-function webPod(awx: Awx, storage: Storage): DraftMap {
+function commonFields(awx: Awx): DraftMap {
+  return {
+    serviceAccountName: awx.name,
+    imagePullSecrets: awx.pullSecrets,
+    hostAliases: hostAliases(awx),
+    priorityClassName: quoted(awx.field('control_plane_priority_class')),
+  };
+}
+
+/** Overlays change the web container more than any other, so the rest of its pod is shared piece by piece. */
+function webPod(awx: Awx, storage: Storage, shared: SharedParts): DraftMap {
   const { has } = awx;
   const persistence = awx.field('projects_persistence');
   if (persistence.bool) awx.run.hits(BUGS.webPodLacksProjects, persistence);
   return {
+    ...commonFields(awx),
     securityContext: webSecurityContext(awx),
-    initContainers: webInitContainers(awx, storage),
+    initContainers: shared.part('web init containers', () => webInitContainers(awx, storage)),
     containers: [
-      redisContainer(awx, storage, 'web'),
-      webContainer(awx, storage),
-      rsyslogContainer(awx, storage, 'web'),
+      shared.part('web redis', () => redisContainer(awx, storage, 'web')),
+      shared.part('web container', () => webContainer(awx, storage)),
+      shared.part('web rsyslog', () => rsyslogContainer(awx, storage, 'web')),
     ],
     ...scheduling(awx.run, ['web_', '']),
-    volumes: volumes(awx, storage, [
-      has.serverTuning && storage.fromConfigMap('uwsgi-config', 'uwsgi_conf', 'uwsgi.conf'),
-      storage.fromConfigMap('receptor-config', 'receptor_conf', 'receptor.conf'),
-      has.projectsInWebPod && persistence.bool && storage.projectsVolume(),
-    ]),
+    volumes: shared.part('web volumes', () =>
+      volumes(awx, storage, [
+        has.serverTuning && storage.fromConfigMap('uwsgi-config', 'uwsgi_conf', 'uwsgi.conf'),
+        storage.fromConfigMap('receptor-config', 'receptor_conf', 'receptor.conf'),
+        has.projectsInWebPod && awx.field('projects_persistence').bool && storage.projectsVolume(),
+      ]),
+    ),
   };
 }
 
@@ -118,6 +132,7 @@ function taskPod(awx: Awx, storage: Storage): DraftMap {
   const tolerations = separate ? firstSet(awx.field('task_tolerations'), awx.field('tolerations')) : undefined;
   if (tolerations) run.hits(BUGS.taskTolerations, tolerations);
   return {
+    ...commonFields(awx),
     securityContext: taskSecurityContext(awx),
     initContainers: taskInitContainers(awx, storage),
     containers: [
@@ -143,7 +158,7 @@ function taskPod(awx: Awx, storage: Storage): DraftMap {
 }
 
 /** Renders one Deployment, and returns the field that gives its number of pods. */
-function renderDeployment(awx: Awx, storage: Storage, pod: Pod): Field | undefined {
+function renderDeployment(awx: Awx, storage: Storage, shared: SharedParts, pod: Pod): Field | undefined {
   const name = awx.has.separateDeployments ? `${awx.name}-${pod}` : awx.name;
   const labels = { ...awx.labels, ...awx.versionLabel };
   const podLabels = { [LABEL.name]: name, ...labels };
@@ -157,13 +172,7 @@ function renderDeployment(awx: Awx, storage: Storage, pod: Pod): Field | undefin
       selector: { matchLabels: awx.selector(name) },
       template: {
         metadata: { labels: podLabels, annotations: annotations(awx, pod) },
-        spec: {
-          serviceAccountName: awx.name,
-          imagePullSecrets: awx.pullSecrets,
-          hostAliases: hostAliases(awx),
-          priorityClassName: quoted(awx.field('control_plane_priority_class')),
-          ...(pod === 'web' ? webPod(awx, storage) : taskPod(awx, storage)),
-        },
+        spec: pod === 'web' ? webPod(awx, storage, shared) : shared.part('task pod', () => taskPod(awx, storage)),
       },
     },
   });
@@ -171,8 +180,8 @@ function renderDeployment(awx: Awx, storage: Storage, pod: Pod): Field | undefin
 }
 
 /** Says whether there will be a web pod, in which the operator runs its later steps. */
-export function renderDeployments(awx: Awx, storage: Storage): boolean {
-  const web = awx.has.separateDeployments ? renderDeployment(awx, storage, 'web') : undefined;
-  renderDeployment(awx, storage, 'task');
+export function renderDeployments(awx: Awx, storage: Storage, shared: SharedParts): boolean {
+  const web = awx.has.separateDeployments ? renderDeployment(awx, storage, shared, 'web') : undefined;
+  renderDeployment(awx, storage, shared, 'task');
   return web?.peek !== 0;
 }

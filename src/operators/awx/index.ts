@@ -2,6 +2,7 @@ import type { Cluster } from '../../model/cluster.ts';
 import type { Installation } from '../../model/installation.ts';
 import type { Admission, Rendering } from '../../model/rendering.ts';
 import { holdsBrokenSyntax, Run, reportUnusedFields } from '../toolkit/index.ts';
+import { SharedParts } from '../toolkit/shared-parts.ts';
 import { renderAccess } from './access.ts';
 import { Awx } from './context.ts';
 import { renderDeployments } from './deployments.ts';
@@ -46,7 +47,9 @@ export function renderAwx(installation: Installation, admission: Admission, clus
   const awx = new Awx(run);
   const secrets = resolveSecrets(awx);
   const { database } = secrets;
-  if (database.managed) renderPostgres(awx, database);
+  const storage = new Storage(awx, secrets);
+  const shared = new SharedParts(run);
+  if (database.managed) renderPostgres(awx, database, shared);
   renderReceptorSecrets(awx);
   renderConfigMap(awx);
   renderTerminationScripts(awx);
@@ -55,9 +58,8 @@ export function renderAwx(installation: Installation, admission: Admission, clus
   renderProjectsClaim(awx);
   renderService(awx);
   renderIngress(awx);
-  const storage = new Storage(awx, secrets);
-  const hasWebPod = renderDeployments(awx, storage);
-  if (awx.has.migrationJob && hasWebPod) renderMigration(awx, storage);
+  const hasWebPod = renderDeployments(awx, storage, shared);
+  if (awx.has.migrationJob && hasWebPod) renderMigration(awx, storage, shared);
   if (awx.has.metricsUtility) renderMetrics(awx, storage);
   // These go into the command that creates the first user.
   for (const name of ['admin_user', 'admin_email']) run.noteUse(run.field(name).ref);

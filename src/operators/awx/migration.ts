@@ -1,7 +1,9 @@
 import { splitImage } from '../../kubernetes/image.ts';
 import { UNKNOWN } from '../../model/placeholder.ts';
 import { scheduling } from '../common/pod.ts';
+import type { DraftMap } from '../toolkit/draft.ts';
 import { firstSet, quoted } from '../toolkit/index.ts';
+import type { SharedParts } from '../toolkit/shared-parts.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 import { trustContainer } from './init-containers.ts';
@@ -20,12 +22,37 @@ function reportOmissions(awx: Awx, { secrets }: Storage): void {
   if (secrets.caBundle && verifiesDatabase(secrets.database)) run.hits(BUGS.migrationLacksTrust, secrets.caBundle);
 }
 
+function podSpec(awx: Awx, storage: Storage): DraftMap {
+  const { has, run, name, images } = awx;
+  const trust = trustContainer(awx, storage);
+  return {
+    initContainers: trust && [trust],
+    containers: [
+      {
+        name: 'migration-job',
+        image: quoted(images.awx),
+        command: ['awx-manage', 'migrate', '--noinput'],
+        volumeMounts: [
+          ...storage.settingsMounts('database'),
+          ...(trust ? storage.trustMounts() : []),
+          storage.sourceMount(),
+        ],
+      },
+    ],
+    ...(has.migrationPullsWithSecrets && { serviceAccountName: name, imagePullSecrets: awx.pullSecrets }),
+    ...(has.migrationScheduling && scheduling(run, ['task_', ''])),
+    volumes: [...storage.settingsVolumes('all'), ...(trust ? storage.trustVolumes() : []), storage.sourceVolume()],
+    dnsPolicy: 'ClusterFirst',
+    restartPolicy: 'Never',
+    terminationGracePeriodSeconds: 30,
+  };
+}
+
 /** The Job that brings the database schema up to date. It is named after the version that AWX reports. */
-export function renderMigration(awx: Awx, storage: Storage): void {
+export function renderMigration(awx: Awx, storage: Storage, shared: SharedParts): void {
   const { has, run, name, images } = awx;
   const { tag = '' } = splitImage(images.awx.text);
   const labels = { ...awx.labels, ...awx.versionLabel };
-  const trust = trustContainer(awx, storage);
   reportOmissions(awx, storage);
   run.emit({
     apiVersion: 'batch/v1',
@@ -34,31 +61,7 @@ export function renderMigration(awx: Awx, storage: Storage): void {
     spec: {
       template: {
         metadata: has.migrationPodLabels ? { labels } : undefined,
-        spec: {
-          initContainers: trust && [trust],
-          containers: [
-            {
-              name: 'migration-job',
-              image: quoted(images.awx),
-              command: ['awx-manage', 'migrate', '--noinput'],
-              volumeMounts: [
-                ...storage.settingsMounts('database'),
-                ...(trust ? storage.trustMounts() : []),
-                storage.sourceMount(),
-              ],
-            },
-          ],
-          ...(has.migrationPullsWithSecrets && { serviceAccountName: name, imagePullSecrets: awx.pullSecrets }),
-          ...(has.migrationScheduling && scheduling(run, ['task_', ''])),
-          volumes: [
-            ...storage.settingsVolumes('all'),
-            ...(trust ? storage.trustVolumes() : []),
-            storage.sourceVolume(),
-          ],
-          dnsPolicy: 'ClusterFirst',
-          restartPolicy: 'Never',
-          terminationGracePeriodSeconds: 30,
-        },
+        spec: shared.part('migration pod', () => podSpec(awx, storage)),
       },
     },
   });

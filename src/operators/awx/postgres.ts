@@ -14,6 +14,7 @@ import {
   repr,
   structure,
 } from '../toolkit/index.ts';
+import type { SharedParts } from '../toolkit/shared-parts.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 
@@ -136,7 +137,7 @@ function claim(awx: Awx): DraftMap {
   };
 }
 
-export function renderPostgres(awx: Awx, database: Database): void {
+export function renderPostgres(awx: Awx, database: Database, shared: SharedParts): void {
   const postgres = postgresName(awx);
   const selector = {
     [LABEL.name]: postgres,
@@ -159,7 +160,7 @@ export function renderPostgres(awx: Awx, database: Database): void {
       serviceName: awx.name,
       replicas: 1,
       updateStrategy: { type: 'RollingUpdate' },
-      template: { metadata: { labels }, spec: podSpec(awx, database) },
+      template: { metadata: { labels }, spec: shared.part('postgres pod', () => podSpec(awx, database)) },
       volumeClaimTemplates: [claim(awx)],
     },
   });

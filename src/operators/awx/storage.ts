@@ -48,16 +48,12 @@ function settingsFiles(awx: Awx): SettingsFile[] {
 
 /** The volumes and mounts that AWX's pods have in common. A list is empty where its feature is off. */
 export class Storage {
-  private readonly files: readonly SettingsFile[];
-  private readonly secretKey: Draft;
   private readonly name: string;
 
   constructor(
     private readonly awx: Awx,
     readonly secrets: Secrets,
   ) {
-    this.files = settingsFiles(awx);
-    this.secretKey = quoted(secrets.secretKey);
     this.name = awx.name;
   }
 
@@ -86,7 +82,7 @@ export class Storage {
       ),
       withSecretKey && file(this.secretKey, '/etc/tower/SECRET_KEY', 'SECRET_KEY'),
       this.fileMount('settings', '/etc/tower/settings.py', 'settings.py'),
-      ...this.files.map(({ volume, key }) =>
+      ...settingsFiles(this.awx).map(({ volume, key }) =>
         file(volume, doubleQuoted(key.derive(`/etc/tower/conf.d/${key.text}`)), bare(key)),
       ),
     ];
@@ -101,7 +97,7 @@ export class Storage {
         secret: { secretName: this.secretKey, items: [{ key: 'secret_key', path: 'SECRET_KEY' }] },
       },
       this.fromConfigMap('settings', 'settings', 'settings.py'),
-      ...this.files.map(({ volume, source }) => ({ name: volume, ...source })),
+      ...settingsFiles(this.awx).map(({ volume, source }) => ({ name: volume, ...source })),
     ];
   }
 
@@ -164,6 +160,10 @@ export class Storage {
 
   sourceVolume(): Draft {
     return this.awx.field('development_mode').bool && { name: 'awx-devel', hostPath: { path: '/awx_devel' } };
+  }
+
+  private get secretKey(): Draft {
+    return quoted(this.secrets.secretKey);
   }
 
   private fromSecret(volume: string, secret: Field, items: Draft): DraftMap {

@@ -1,9 +1,9 @@
 import type { Ref } from '../../model/ref.ts';
-import type { Link, RenderedObject } from '../../model/rendering.ts';
+import type { Link } from '../../model/rendering.ts';
 import type { Scalar, Value, ValueMap } from '../../model/value.ts';
 
 /** An object literal in which some values know where they came from. Lists drop `undefined` and `false`. */
-export type Draft = Scalar | undefined | Linked | readonly Draft[] | DraftMap;
+export type Draft = Scalar | undefined | Linked | Finished | readonly Draft[] | DraftMap;
 export interface DraftMap {
   readonly [key: string]: Draft;
 }
@@ -19,6 +19,14 @@ export class Linked {
   ) {}
 }
 
+/** A draft as plain data and links. A link comes before those within it. It may go into a larger draft. */
+export class Finished {
+  constructor(
+    readonly value: Value | undefined,
+    readonly links: readonly Link[],
+  ) {}
+}
+
 /** Separates drafts into plain data and links. A part that is plain already is kept, not copied. */
 class Finisher {
   readonly links: Link[] = [];
@@ -27,6 +35,11 @@ class Finisher {
   settle(part: Draft): Value | undefined {
     if (typeof part !== 'object' || part === null) return part;
     if (Array.isArray(part)) return this.list(part);
+    if (part instanceof Finished) {
+      for (const { path, from, verbatim } of part.links)
+        this.links.push({ path: this.path.concat(path), from, verbatim });
+      return part.value;
+    }
     if (!(part instanceof Linked)) return this.map(part as DraftMap);
     const { from, verbatim, content } = part;
     if (from.length) for (const ref of from) this.links.push({ path: this.path.slice(), from: ref, verbatim });
@@ -68,8 +81,7 @@ class Finisher {
   }
 }
 
-/** A link comes before those within it. */
-export function finish(draft: DraftMap): RenderedObject {
+export function finish(draft: Draft): Finished {
   const finisher = new Finisher();
-  return { value: finisher.settle(draft) as ValueMap, links: finisher.links };
+  return new Finished(finisher.settle(draft), finisher.links);
 }

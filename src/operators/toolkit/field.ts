@@ -18,8 +18,7 @@ function merged(defaults: Value | undefined, value: Value | undefined): Value | 
 
 /** A value as the operator's Ansible sees it, with the place where it is, or would be, written. */
 export class Field {
-  // Most fields are read many times in a run, so these two are worked out once.
-  private isNoted = false;
+  // Most fields are read many times in a run, so this is worked out once.
   private writtenRefs: readonly Ref[] | undefined = undefined;
 
   constructor(
@@ -53,7 +52,7 @@ export class Field {
 
   /** Reading this, or anything below, records that the field has an effect. */
   get value(): Value | undefined {
-    if (!this.isNoted) this.noteUse();
+    if (this.writtenRefs !== NOWHERE) this.noteUse();
     return this.peek;
   }
 
@@ -143,8 +142,7 @@ export class Field {
   }
 
   private noteUse(): void {
-    if (!this.isNoted && !this.parts && this.written) this.run.noteUse(this.ref);
-    this.isNoted = true;
+    if (this.written && !this.parts) this.run.noteUse(this.ref);
   }
 
   private sources(): readonly Ref[] {

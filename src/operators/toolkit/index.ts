@@ -8,4 +8,5 @@ export { member } from './members.ts';
 export { type Role, Run } from './run.ts';
 export { bare, doubleQuoted, quoted, repr, STOPS, structure } from './scalars.ts';
 export { SecretReader } from './secrets.ts';
+export { SharedParts } from './shared-parts.ts';
 export { type Disuse, reportUnusedFields } from './unused.ts';

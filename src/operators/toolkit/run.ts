@@ -46,6 +46,13 @@ export interface Details {
   readonly fixes?: () => readonly Fix[];
 }
 
+/** What a stretch of a run asked of it. */
+export interface Activity {
+  readonly fields: Set<string>;
+  readonly uses: Path[];
+  hasReported: boolean;
+}
+
 function withKeysRenamed(value: Value | undefined, rename: (key: string) => string): Value | undefined {
   if (isList(value)) return value.map((item) => withKeysRenamed(item, rename) ?? null);
   if (!isMap(value)) return value;
@@ -68,6 +75,7 @@ export class Run {
   private readonly problems = new Map<string, RaisedProblem>();
   private readonly finalSteps: (() => void)[] = [];
   private awaitingObject: ((object: string) => void)[] = [];
+  private activity: Activity | undefined = undefined;
 
   constructor(
     readonly installation: Installation,
@@ -86,7 +94,21 @@ export class Run {
 
   /** A top-level field with its `{{ }}` expanded, or else the role's default. */
   field(name: string): Field {
+    this.activity?.fields.add(name);
     return this.fields.get(name) ?? this.readField(name);
+  }
+
+  /** The top-level fields that have been asked for so far. */
+  fieldsRead(): string[] {
+    return [...this.fields.keys()];
+  }
+
+  /** Adds to `activity` what `work` does. */
+  watch<T>(activity: Activity, work: () => T): T {
+    this.activity = activity;
+    const result = work();
+    this.activity = undefined;
+    return result;
   }
 
   private readField(name: string): Field {
@@ -116,7 +138,9 @@ export class Run {
   }
 
   noteUse({ root, path }: Ref): void {
-    if (root === this.spec.ref.root && path[0] === 'spec') append(this.used, path[1], path);
+    if (root !== this.spec.ref.root || path[0] !== 'spec') return;
+    append(this.used, path[1], path);
+    this.activity?.uses.push(path);
   }
 
   /** Whether the field, something within it, or something around it has been read. */
@@ -136,14 +160,15 @@ export class Run {
 
   /** Adds an object that the operator would send. */
   emit(draft: DraftMap): void {
-    const object = finish(draft);
-    this.objects.push(object);
-    const { value } = object;
+    const { value: data, links } = finish(draft);
+    const value = data as ValueMap;
+    this.objects.push({ value, links });
     if (this.awaitingObject.length) this.nameObject(`${value.kind} ${code(stringAt(value, ['metadata', 'name']))}`);
   }
 
   /** Records a problem, once for each rule, place and variant. */
   report(rule: OperatorRule, at: Field | Ref, message: string, details: Details = {}): void {
+    if (this.activity) this.activity.hasReported = true;
     const ref = at instanceof Field ? at.ref : at;
     const key = JSON.stringify([rule, stringAt(ref.root.value, ['metadata', 'name']), ref.path, details.variant]);
     if (this.problems.has(key)) return;
@@ -152,6 +177,7 @@ export class Run {
 
   /** Records a problem whose message names the object that is being drafted, such as "Service `awx-service`". */
   reportInObject(rule: OperatorRule, at: Field | Ref, message: (object: string) => string, details?: Details): void {
+    if (this.activity) this.activity.hasReported = true;
     this.awaitingObject.push((object) => this.report(rule, at, message(object), details));
   }
 
