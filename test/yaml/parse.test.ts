@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseEmbedded, parseYaml } from '../../src/yaml/parse.ts';
 import { originOf, spellingOf } from '../../src/yaml/resolve.ts';
+import { Series } from '../../src/yaml/series.ts';
 import { fileSource, locationOf } from '../../src/yaml/source.ts';
 
 const parse = (text, dialect = 'kustomize') => parseYaml(fileSource('a.yaml', text), dialect);
@@ -123,4 +125,23 @@ describe('origins', () => {
   test('keep the spelling', () => {
     expect(spellingOf({ root: parse(text).documents[0], path: ['spec', 'tag'] })).toBe('24.10');
   });
+});
+
+test('each of a series of values reads back as itself', () => {
+  const key = fc.constantFrom('a', 'b', 'on', 'x: y', '');
+  const { map } = fc.letrec((tie) => ({
+    map: fc.dictionary(key, tie('value'), { minKeys: 1, maxKeys: 3, noNullPrototype: true }),
+    value: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom('one', 'yes', 'two\nlines\n', ' led\n\nby a blank', 'kept\n\n', '', 1, null, [], {}),
+      tie('map'),
+      fc.array(tie('value'), { maxLength: 3 }),
+    ),
+  }));
+  const property = fc.property(fc.array(map, { maxLength: 4 }), (values) => {
+    const series = new Series();
+    for (const value of values)
+      expect(parseYaml({ file: '', text: series.write(value) }, 'kubectl').documents[0].value).toEqual(value);
+  });
+  fc.assert(property, { seed: 3, numRuns: 300 });
 });
