@@ -49,6 +49,9 @@ function splicesOf(change: Change, near: Origin): Splice[] | undefined {
   if (change.op === 'splice') return [{ ...change.origin, text: change.text }];
   if (change.op === 'set') return setAt(change.at, change.value, near);
   const { node, key, missing } = resolve(change.at);
+  // A generator's `key=value` is no YAML, and its key is written as it is.
+  const isPair = key && key.source.text[key.end] === '=';
+  if (isPair && change.op === 'rename' && !missing.length) return [{ ...key, text: change.to }];
   const slot = missing.length ? undefined : key ? slotOfKey(key) : slotOfValue(node);
   return slot && (change.op === 'remove' ? removeEntry(slot) : renameKey(slot, change.to));
 }

@@ -4,6 +4,8 @@ export interface Tree {
   readonly paths: ReadonlySet<string>;
   /** The text of a listed file, exactly as stored. Throws if it cannot be read; never returns part of it. */
   read(path: string): string;
+  /** The size of a listed file, without reading it. */
+  bytesOf(path: string): number;
   /** The file that a listed path leads to, if links are involved. Findings and fixes belong to that file. */
   realPath?(path: string): string;
   /** Says that these files are about to be read, so that a remote tree can fetch them together. */

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { lazy } from '../model/lazy.ts';
 import type { Tree } from '../model/tree.ts';
-import { baseCommits, filesAt, ignoredPaths, modifiedSince, readBlobs } from './git.ts';
+import { baseCommits, blobSizes, filesAt, ignoredPaths, modifiedSince, readBlobs } from './git.ts';
 import { changedFiles, linkedTree, refuseLargeFile, type Store, type StoredFile } from './links.ts';
 
 export interface Revisions {
@@ -26,7 +27,7 @@ function walk(root: string, idOf: (path: string) => string | undefined): StoredF
   const ignored = existsSync(join(root, '.git')) ? ignoredPaths(root) : new Set<string>();
   const files: StoredFile[] = [];
   const visit = (prefix: string): void => {
-    for (const entry of readdirSync(join(root, prefix), { withFileTypes: true })) {
+    for (const entry of readdirSync(`${root}/${prefix}`, { withFileTypes: true })) {
       const path = prefix + entry.name;
       if (entry.name === '.git' || ignored.has(path) || ignored.has(`${path}/`)) continue;
       if (entry.isDirectory()) visit(`${path}/`);
@@ -40,18 +41,23 @@ function walk(root: string, idOf: (path: string) => string | undefined): StoredF
 }
 
 function diskStore(root: string): Store<StoredFile> {
+  const bytesOf = ({ path }: StoredFile): number => statSync(`${root}/${path}`).size;
   return {
-    read({ path, isLink }) {
-      if (isLink) return readlinkSync(join(root, path));
-      const text = readFileSync(join(root, path), 'utf8');
-      refuseLargeFile(path, Buffer.byteLength(text));
-      return text;
+    bytesOf,
+    read(file) {
+      if (file.isLink) return readlinkSync(`${root}/${file.path}`);
+      refuseLargeFile(file.path, bytesOf(file));
+      return readFileSync(`${root}/${file.path}`, 'utf8');
     },
   };
 }
 
 /** Reads from git only what the working tree does not have. */
-function historyStore(root: string, onDisk: readonly StoredFile[]): Store<StoredFile> {
+function historyStore(
+  root: string,
+  onDisk: readonly StoredFile[],
+  committed: readonly StoredFile[],
+): Store<StoredFile> {
   const disk = diskStore(root);
   const current = new Map(onDisk.map((file) => [file.id, file]));
   const blobs = new Map<string, string>();
@@ -59,8 +65,18 @@ function historyStore(root: string, onDisk: readonly StoredFile[]): Store<Stored
     const lacking = files.filter(({ id }) => !current.has(id) && !blobs.has(id));
     if (lacking.length) for (const [id, text] of readBlobs(root, lacking)) blobs.set(id, text);
   };
+  const sizes = lazy(() =>
+    blobSizes(
+      root,
+      committed.filter(({ id }) => !current.has(id)),
+    ),
+  );
   return {
     preload,
+    bytesOf(file) {
+      const same = current.get(file.id);
+      return same ? disk.bytesOf(same) : (sizes().get(file.id) ?? 0);
+    },
     read(file) {
       preload([file]);
       return blobs.get(file.id) ?? disk.read(current.get(file.id) ?? file);
@@ -83,7 +99,7 @@ export function readCheckout(root: string, baseRef?: string): Revisions {
   const modified = modifiedSince(root, mergeBase);
   const unchangedIds = new Map(committed.filter(({ path }) => !modified.has(path)).map(({ path, id }) => [path, id]));
   const onDisk = walk(root, (path) => unchangedIds.get(path));
-  const history = historyStore(root, onDisk);
+  const history = historyStore(root, onDisk, committed);
   const head = linkedTree(onDisk, diskStore(root));
   const tree = linkedTree(committed, history);
   const policy = tip === mergeBase ? tree : linkedTree(filesAt(root, tip), history);

@@ -64,9 +64,17 @@ export function filesAt(root: string, commit: string): StoredFile[] {
   });
 }
 
+const idLines = (files: readonly StoredFile[]): string => files.map(({ id }) => `${id}\n`).join('');
+
+/** The size of each file, by id, from one git process. */
+export function blobSizes(root: string, files: readonly StoredFile[]): Map<string, number> {
+  const lines = git(root, ['cat-file', '--batch-check=%(objectsize)'], idLines(files)).toString().split('\n');
+  return new Map(files.map(({ id }, index) => [id, Number(lines[index])]));
+}
+
 /** The text of each file, by id, from one git process. */
 export function readBlobs(root: string, files: readonly StoredFile[]): Map<string, string> {
-  const output = git(root, ['cat-file', '--batch'], files.map(({ id }) => `${id}\n`).join(''));
+  const output = git(root, ['cat-file', '--batch'], idLines(files));
   const texts = new Map<string, string>();
   let offset = 0;
   for (const { id, path } of files) {

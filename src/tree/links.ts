@@ -12,6 +12,7 @@ export interface StoredFile {
 
 export interface Store<File extends StoredFile> {
   read(file: File): string;
+  bytesOf(file: File): number;
   preload?(files: readonly File[]): void;
 }
 
@@ -63,16 +64,14 @@ export function linkedTree<File extends StoredFile>(stored: readonly File[], sto
     }
     refuseTooMany(files.size);
   }
+  const fileAt = (path: string): File => files.get(path) ?? unlisted(path);
   return {
     paths: new Set(files.keys()),
     idOf: (path) => files.get(path)?.id,
     realPath: (path) => files.get(path)?.path ?? path,
     preload: (paths) => store.preload?.(paths.flatMap((path) => files.get(path) ?? [])),
-    read(path) {
-      const file = files.get(path);
-      if (!file) throw new Error(`${path} is not in the tree`);
-      return store.read(file);
-    },
+    read: (path) => store.read(fileAt(path)),
+    bytesOf: (path) => store.bytesOf(fileAt(path)),
   };
 }
 
@@ -92,4 +91,8 @@ export function withLinksTo(tree: Tree, files: Iterable<string>): Set<string> {
   const paths = new Set(files);
   for (const path of tree.realPath ? tree.paths : []) if (paths.has(tree.realPath?.(path) ?? path)) paths.add(path);
   return paths;
+}
+
+export function unlisted(path: string): never {
+  throw new Error(`${path} is not in the tree`);
 }

@@ -1,7 +1,8 @@
 import type { Tree } from '../model/tree.ts';
+import { unlisted } from './links.ts';
 
 export function memoryTree(files: Readonly<Record<string, string>>): Tree {
-  return withFiles({ paths: new Set(), read: unlisted }, new Map(Object.entries(files)));
+  return withFiles({ paths: new Set(), read: unlisted, bytesOf: unlisted }, new Map(Object.entries(files)));
 }
 
 /** A tree with some files added or replaced. */
@@ -10,6 +11,7 @@ export function withFiles(tree: Tree, files: ReadonlyMap<string, string>): Tree 
   return {
     paths: onlyReplaces ? tree.paths : new Set([...tree.paths, ...files.keys()]),
     read: (path) => files.get(tree.realPath?.(path) ?? path) ?? tree.read(path),
+    bytesOf: (path) => (files.has(path) ? Buffer.byteLength(files.get(path) ?? '') : tree.bytesOf(path)),
     realPath: (path) => tree.realPath?.(path) ?? path,
     preload: (paths) => tree.preload?.(paths.filter((path) => !files.has(path))),
   };
@@ -19,8 +21,4 @@ export function withFiles(tree: Tree, files: ReadonlyMap<string, string>): Tree 
 export function differingFiles(a: Tree, b: Tree): Set<string> {
   const same = (path: string): boolean => a.paths.has(path) && b.paths.has(path) && a.read(path) === b.read(path);
   return new Set([...a.paths, ...b.paths].filter((path) => !same(path)));
-}
-
-function unlisted(path: string): never {
-  throw new Error(`${path} is not in the tree`);
 }

@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { jsonReport } from '../../src/report/json.ts';
 import { memoryTree, withFiles } from '../../src/tree/memory.ts';
 import { Workspace } from '../../src/workspace/workspace.ts';
 import { fixFiles, reviewFiles } from '../support/repository.ts';
@@ -182,4 +183,52 @@ describe('work', () => {
     expect(prod.manifests[0].node.value.spec.replicas).toBe(3);
     expect(untouched).toBe(before[1]);
   });
+});
+
+describe('files that seldom hold a resource', () => {
+  const BROKEN = awx({ web_replica: 2 });
+  const placesOf = (files) => reviewFiles(files).findings.map(({ file, rule }) => `${file} ${rule}`);
+
+  test('JSON is found under any name', () => {
+    expect(placesOf({ 'tower/instance.json': JSON.stringify(BROKEN) })).toEqual([
+      'tower/instance.json schema-unknown-field',
+    ]);
+  });
+
+  test('a file with no extension is found if a kustomization lists it', () => {
+    const files = asTexts({
+      'site/kustomization.yaml': { resources: ['one'] },
+      'site/one': BROKEN,
+      'site/two': BROKEN,
+    });
+    expect(placesOf(files)).toEqual(['site/one schema-unknown-field']);
+  });
+
+  test('JSON that only speaks of the operator decides nothing', () => {
+    const renovate = '{"description": "ansible/awx-operator:2.0.0", // a comment\n';
+    const { notChecked, installations } = reviewFiles({ ...asTexts({ 'a.yaml': awx() }), 'renovate.json': renovate });
+    expect([notChecked, installations[0].release.version]).toEqual([[], '2.19.1']);
+  });
+
+  test.each([
+    ['large', { 'data.json': ' '.repeat(70_000) }],
+    ['very many', Object.fromEntries(Array.from({ length: 1001 }, (_, index) => [`${index}.json`, '{}']))],
+  ])('%s JSON files are not read', (_, files) => {
+    const read = vi.fn();
+    expect(buildsIn(new Workspace({ ...memoryTree(files), read }))).toEqual([]);
+    expect(read).not.toHaveBeenCalled();
+  });
+});
+
+test.each([
+  ['literals: [pasword=made-up]', {}, 'kustomization.yaml', '[password=made-up]'],
+  ['envs: [login.env]', { 'login.env': '# login\r\npasword=made-up\r\n' }, 'login.env', '\r\npassword=made-up\r\n'],
+])("a misspelt key in a generator's %s is fixed, and its value is not shown", (source, more, file, fixed) => {
+  const files = {
+    ...asTexts({ 'awx.yaml': awx({ admin_password_secret: 'login' }) }),
+    'kustomization.yaml': `resources: [awx.yaml]\nsecretGenerator:\n  - name: login\n    options: {disableNameSuffixHash: true}\n    ${source}\n`,
+    ...more,
+  };
+  expect(jsonReport(reviewFiles(files))).not.toContain('made-up');
+  expect(fixFiles(files)[file]).toContain(fixed);
 });

@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/model/limits.ts';
@@ -67,4 +67,20 @@ test('nothing is written if one file would lose bytes', () => {
   const texts = new Map(Object.entries({ 'a.yaml': 'new', 'latin.yaml': 'new' }));
   expect(() => replaceFiles(root, readCheckout(root).head, texts)).toThrow(/latin\.yaml is not valid UTF-8/);
   expect(read('a.yaml')).toBe('old');
+});
+
+test('sizes are known on disk and at the merge base', () => {
+  const { root, write } = directoryWith({ 'same.json': '1', 'edited.json': '22' }).commit();
+  write({ 'edited.json': 'é22' });
+  const { head, base } = readCheckout(root, 'main');
+  expect([head, base.tree].map((tree) => ['same.json', 'edited.json'].map(tree.bytesOf))).toEqual([
+    [1, 4],
+    [1, 2],
+  ]);
+});
+
+test('a file too large to be a string is refused by name, unread', () => {
+  const { root } = directoryWith({ 'dump.yaml': '' });
+  truncateSync(join(root, 'dump.yaml'), 2 ** 32);
+  expect(() => readCheckout(root).head.read('dump.yaml')).toThrow('dump.yaml is larger than 16 MiB');
 });

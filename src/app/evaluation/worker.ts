@@ -52,7 +52,7 @@ function storeOf({ texts, head, mergeBase }: Task): Store<RemoteFile> {
     if (text === undefined) throw new Error('A file did not arrive');
     return text;
   };
-  return { preload, read };
+  return { preload, read, bytesOf: ({ bytes }) => bytes };
 }
 
 /** `edits` can hold credentials, so they never reach the thread that talks to GitHub. */

@@ -1,3 +1,4 @@
+import { MAX_DOUBTFUL_BYTES } from '../../build/discovery/scan.ts';
 import { BlobReader } from '../../github/blobs.ts';
 import { type Comparison, compare } from '../../github/comparison.ts';
 import { type Listing, listFiles, type RemoteFile } from '../../github/trees.ts';
@@ -17,7 +18,9 @@ const LIKELY_READ = /\.ya?ml$|(?:^|\/)(?:Kustomization|\.gitignore)$/;
 const PREFETCH = { files: 400, bytes: 4 * 1024 * 1024 };
 
 function likelyRead(trees: readonly (readonly RemoteFile[])[]): RemoteFile[] {
-  const likely = trees.flatMap((files) => files.filter(({ path, isLink }) => isLink || LIKELY_READ.test(path)));
+  const isLikely = ({ path, isLink, bytes }: RemoteFile): boolean =>
+    isLink || LIKELY_READ.test(path) || (path.endsWith('.json') && bytes <= MAX_DOUBTFUL_BYTES);
+  const likely = trees.flatMap((files) => files.filter(isLikely));
   const distinct = [...new Map(likely.map((file) => [file.id, file])).values()];
   const bytes = distinct.reduce((sum, file) => sum + file.bytes, 0);
   return distinct.length <= PREFETCH.files && bytes <= PREFETCH.bytes ? distinct : [];

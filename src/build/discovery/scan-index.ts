@@ -1,9 +1,10 @@
 import { append } from '../../model/groups.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
+import { RESOURCE_TEXT } from '../mentions.ts';
 import { directoriesAbove, directoryOf, joinPath } from '../paths.ts';
 import { homeNames, type NamedSource } from './home.ts';
-import { isCandidate, type Scan, scan } from './scan.ts';
+import { doubtfulAmong, isCandidate, type Scan, scan } from './scan.ts';
 
 const TEMPLATES = /(?:^|\/)templates\/.*/;
 
@@ -45,6 +46,11 @@ export class ScanIndex {
       for (const source of found.sources) sources.push(source);
     }
     this.home = homeNames(workspace, sources);
+    const doubtful = doubtfulAmong(workspace, this.unscanned, (file) => this.listers.has(file));
+    workspace.preload(doubtful);
+    for (const file of doubtful) {
+      if (RESOURCE_TEXT.test(workspace.source(file)?.text ?? '')) this.scans.set(file, scan(workspace, file));
+    }
   }
 
   where(test: (scan: Scan) => boolean): string[] {

@@ -1,7 +1,7 @@
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isKustomizationFile } from '../kustomize/kustomization.ts';
 import { MENTION, RESOURCE_TEXT } from '../mentions.ts';
-import { directoryOf, fromRoot, within } from '../paths.ts';
+import { baseName, directoryOf, fromRoot, within } from '../paths.ts';
 import { type NamedSource, sourcesIn } from './home.ts';
 
 /** What a file's text suggests, found without parsing it. Each part may claim too much, never too little. */
@@ -65,6 +65,24 @@ export function isCandidate(path: string): boolean {
     isKustomizationFile(path) ||
     (OTHER_NAME.test(path) && MENTION.test(path))
   );
+}
+
+/** One resource as JSON is far smaller. */
+export const MAX_DOUBTFUL_BYTES = 64 * 1024;
+/** Reading more would cost a review on GitHub too many requests. */
+const MAX_DOUBTFUL_FILES = 1000;
+
+/** Files that seldom hold a resource, but may: JSON anywhere, and a file with no extension that a kustomization lists. */
+export function doubtfulAmong(
+  { tree }: Workspace,
+  others: readonly string[],
+  isListed: (file: string) => boolean,
+): string[] {
+  const json = others.filter((path) => path.endsWith('.json') && !path.includes('node_modules/'));
+  const bare = others.filter((path) => isListed(path) && !baseName(path).includes('.'));
+  return [json, bare]
+    .flatMap((paths) => (paths.length > MAX_DOUBTFUL_FILES ? [] : paths))
+    .filter((path) => tree.bytesOf(path) <= MAX_DOUBTFUL_BYTES);
 }
 
 function listedIn(text: string, directory: string): string[] {
