@@ -10,6 +10,7 @@ import {
   gapsOf,
   installationsOf,
   object,
+  operatorBase,
   placeOf,
   secret,
   specOf,
@@ -338,5 +339,32 @@ describe('Argo CD', () => {
   test('Applications whose names cannot be worked out are still told apart', () => {
     const files = set({ matrix: { generators: [{ clusters: {} }, directories] } }, '{{path}}', 'awx-{{name}}');
     expect(installationsOf(files).map(({ build }) => build.tool)).toEqual(['argocd', 'argocd']);
+  });
+});
+
+describe("Argo CD's override files", () => {
+  const override = (version) => ({ kustomize: { images: [`quay.io/ansible/awx-operator:${version}`] } });
+  const FILES = {
+    'app.yaml': application('tower', { path: 'awx' }),
+    'awx/kustomization.yaml': operatorBase('2.19.1', 'awx', ['awx.yaml']),
+    'awx/awx.yaml': awx(),
+  };
+
+  test.each([
+    [{ '.argocd-source.yaml': '2.18.0' }, '2.18.0'],
+    [{ '.argocd-source.yaml': '2.18.0', '.argocd-source-tower.yaml': '2.17.0' }, '2.17.0'],
+    [{ '.argocd-source-other.yaml': '2.17.0' }, '2.19.1'],
+  ])('%j gives %s', (versions, expected) => {
+    const added = Object.entries(versions).map(([name, version]) => [`awx/${name}`, override(version)]);
+    const installations = installationsOf({ ...FILES, ...Object.fromEntries(added) });
+    expect(installations.map(({ release }) => release.version)).toEqual([expected]);
+  });
+
+  test('adding one is a change to the installation', () => {
+    const { findings } = reviewFiles(
+      asTexts({ ...FILES, 'awx/.argocd-source.yaml': override('2.18.0') }),
+      asTexts(FILES),
+    );
+    expect(findings).toContainEqual(expect.objectContaining({ rule: 'downgrade', file: 'awx/.argocd-source.yaml' }));
   });
 });

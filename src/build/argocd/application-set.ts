@@ -1,18 +1,14 @@
 import { type Manifest, manifestOf } from '../../model/build.ts';
-import { generatedNode, type MapNode, type Node, scalarNode } from '../../model/node.ts';
+import { generatedNode, type MapNode, scalarNode } from '../../model/node.ts';
 import { itemsIn, nodeOf, rootOf, specOf, textIn, valueIn } from '../../model/ref.ts';
 import { isMap } from '../../model/value.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { parseEmbedded } from '../../yaml/parse.ts';
-import { mergeNodes } from '../kustomize/merge.ts';
 import { withEntries, withField } from '../nodes.ts';
 import { NOTHING, notChecked, type Output } from '../output.ts';
 import { forEachCluster } from './clusters.ts';
 import { generate } from './generators.ts';
-import { fillIn, GENERATED, hasControlFlow } from './template.ts';
-
-const overlaid = (node: Node, patch: Node | undefined): Node =>
-  (patch?.type === 'map' && mergeNodes(node, patch, {})) || node;
+import { fillIn, GENERATED, hasControlFlow, overlaid } from './template.ts';
 
 /** The Applications of an ApplicationSet, as far as its generators can be read from the repository. */
 export function generateApplications(workspace: Workspace, set: Manifest): { applications: Manifest[]; gaps: Output } {

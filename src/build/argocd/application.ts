@@ -13,11 +13,14 @@ import { renderArgoSource } from '../helm/index.ts';
 import { type Amendments, buildAmended, buildGenerated } from '../kustomize/amend.ts';
 import { kustomizationIn } from '../kustomize/kustomization.ts';
 import { withDefaultNamespace } from '../manifests.ts';
+import { withField } from '../nodes.ts';
 import { operatorRepository } from '../operator/remote.ts';
 import { combine, NOTHING, type Output, withInputs, withoutFailures } from '../output.ts';
-import { relativeTo } from '../paths.ts';
+import { joinPath, relativeTo } from '../paths.ts';
 import { readPlain } from '../plain/index.ts';
+import { syntaxFaults } from '../syntax.ts';
 import { globMatcher } from './globs.ts';
+import { overlaid } from './template.ts';
 
 /** `name=newName:tag`, or `name:tag`, as an entry of kustomize's `images`. */
 function imageEntry(node: Node): Node {
@@ -75,6 +78,21 @@ function renderSource(workspace: Workspace, application: Manifest, source: Ref, 
     : readDirectory(workspace, target.directory, target.files, below(source, 'directory'));
 }
 
+/** Tools such as Argo CD Image Updater override a source's options in files within the directory that it deploys. */
+function renderOverridden(workspace: Workspace, application: Manifest, source: Ref, target: Target): Output {
+  const { directory } = target;
+  const names = ['.argocd-source.yaml', `.argocd-source-${application.name}.yaml`];
+  const { value: files, inputs } = workspace.track(() =>
+    directory === undefined ? [] : names.flatMap((name) => workspace.yaml(joinPath(directory, name), 'kubectl') ?? []),
+  );
+  const overrides = files.flatMap(({ documents }) => documents.slice(0, 1));
+  const node = overrides.length
+    ? withField(application.node, source.path, overrides.reduce(overlaid, nodeOf(source) as Node))
+    : application.node;
+  const output = renderSource(workspace, application, { root: node, path: source.path }, target);
+  return combine([withInputs(output, inputs), ...files.map((parsed) => syntaxFaults(parsed, 'kubectl'))]);
+}
+
 /** Where several sources give one object, Argo CD takes the last. */
 function lastOfEach(manifests: readonly Manifest[]): Manifest[] {
   return [...new Map(manifests.map((each) => [`${each.kind} ${each.namespace} ${each.name}`, each])).values()];
@@ -93,7 +111,9 @@ export function argoApplication(workspace: Workspace, reach: Reach, application:
   return {
     listing: sources.flatMap(({ target }) => listingOf(target)),
     render: () => {
-      const output = combine(sources.map(({ source, target }) => renderSource(workspace, application, source, target)));
+      const output = combine(
+        sources.map(({ source, target }) => renderOverridden(workspace, application, source, target)),
+      );
       const manifests = output.manifests.map((manifest) => withDefaultNamespace(manifest, namespace));
       return {
         ...(hasValuesAway ? withoutFailures(output) : output),

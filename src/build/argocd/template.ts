@@ -1,4 +1,5 @@
 import { type Node, type ScalarNode, scalarNode } from '../../model/node.ts';
+import { mergeNodes } from '../kustomize/merge.ts';
 import { mapScalars } from '../nodes.ts';
 
 /** A generator's parameters, by their dotted names, such as `path.basename`. */
@@ -74,3 +75,6 @@ export function fillIn(template: Node, parameters: Parameters): Node {
     return scalarNode(text, (whole ?? scalar).origin);
   });
 }
+
+export const overlaid = (node: Node, patch: Node | undefined): Node =>
+  (patch?.type === 'map' && mergeNodes(node, patch, {})) || node;
