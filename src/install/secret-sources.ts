@@ -6,7 +6,8 @@ import { memoized } from '../model/memo.ts';
 import { hasTemplateMarks, isPlaceholder } from '../model/placeholder.ts';
 import type { Ref } from '../model/ref.ts';
 import { below, itemsIn, rootOf, textIn, valueIn } from '../model/ref.ts';
-import { isMap, type Value } from '../model/value.ts';
+import { didYouMean } from '../model/spelling.ts';
+import { isMap, mapAt, type Value } from '../model/value.ts';
 
 type Keys = [string, SecretKey][];
 type Read = (value: Value | undefined) => string | undefined;
@@ -42,9 +43,11 @@ function plainSecret(root: Ref): Description {
   // These annotations ask a controller or plugin to fill the Secret in.
   const filledIn = /replicat|reflects|secret-generator|autogenerate|vault|service-account\.name/.test(annotations);
   const opaque = ['data', 'stringData'].some((field) => typeof valueIn(root, field) === 'string');
+  // A misspelt section has a finding of its own, and its keys are not missing as well.
+  const isMisspelt = Object.keys(mapAt(valueIn(root), [])).some((field) => didYouMean(field, ['data', 'stringData']));
   return {
     keys: [...keysAt(below(root, 'data'), decoded), ...keysAt(below(root, 'stringData'), literal)],
-    complete: !filledIn && !opaque,
+    complete: !filledIn && !opaque && !isMisspelt,
   };
 }
 

@@ -179,3 +179,11 @@ describe("the repository's Secrets", () => {
     expect(found(files)).toEqual([]);
   });
 });
+
+test.each(['Data', 'stringdata'])('a Secret with `%s` gets one error', (section) => {
+  const secret = `apiVersion: v1\nkind: Secret\nmetadata: {name: login}\n${section}: {password: bWFkZS11cA==}\n`;
+  const { findings } = reviewFiles(
+    exampleFiles({ spec: 'admin_password_secret: login', files: { 'secret.yaml': secret } }),
+  );
+  expect(findings.filter(({ severity }) => severity === 'error').map(({ rule }) => rule)).toEqual(['invalid-secret']);
+});
