@@ -1,6 +1,7 @@
 import type { Operator } from './build.ts';
 import type { Cluster } from './cluster.ts';
 import type { Installation } from './installation.ts';
+import type { Node } from './node.ts';
 import type { RaisedProblem, Severity } from './problem.ts';
 import type { ReleaseRange } from './releases.ts';
 import type { Rule } from './rule.ts';
@@ -75,6 +76,8 @@ export interface PolicyDefinition {
 export interface OwnPolicy {
   readonly file: string;
   readonly definition: PolicyDefinition;
+  /** The definition as it is written. */
+  readonly node: Node;
 }
 
 export interface Waiver {

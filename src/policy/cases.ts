@@ -1,4 +1,5 @@
 import type { Policy, PolicyDefinition } from '../model/policy.ts';
+import type { Ref } from '../model/ref.ts';
 import type { Review } from '../model/review.ts';
 import type { Example } from '../model/rule.ts';
 import { exampleOf } from './examples.ts';
@@ -6,7 +7,7 @@ import { GUARDS } from './guards.ts';
 
 export interface CaseResult {
   readonly rule: string;
-  readonly file: string;
+  readonly at: Ref;
   readonly name: string;
   /** Why the case did not come out as its policy says. */
   readonly failure?: string;
@@ -25,11 +26,11 @@ function failureOf({ id }: PolicyDefinition, expected: 'fail' | 'pass', review: 
 
 /** Runs each case of the repository's own policies as a repository of its own. */
 export function runPolicyCases(policy: Policy, reviewExample: (example: Example) => Review): CaseResult[] {
-  return policy.own.flatMap(({ file, definition }) =>
+  return policy.own.flatMap(({ node, definition }) =>
     (['fail', 'pass'] as const).flatMap((expected) =>
       (definition[expected] ?? []).map((each, index) => ({
         rule: definition.id,
-        file,
+        at: { root: node, path: [expected, index] },
         name: each.name ?? `${expected} case ${index + 1}`,
         failure: failureOf(definition, expected, reviewExample(exampleOf(each, definition, 'repository'))),
       })),

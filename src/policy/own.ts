@@ -106,7 +106,7 @@ export function readOwnPolicies(
       }
       if (typeof definition.id === 'string') ids.add(definition.id);
       problems.push(...found);
-      if (!found.length) policies.push({ file, definition });
+      if (!found.length) policies.push({ file, definition, node: root });
     }
   }
   return { policies, ids, problems, unmatched };

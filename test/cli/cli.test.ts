@@ -122,5 +122,8 @@ test("rules and test know a repository's own policies", () => {
     stdout: expect.stringMatching(/untested has no cases\n2 passed, 0 failed/),
   });
   write({ '.github/policies/b.yaml': policy('wrong', 'fail: [{spec: {no_log: true}}]\n') });
-  expect(run(['test'])).toMatchObject({ status: 1, stdout: expect.stringContaining('2 passed, 1 failed') });
+  expect(run(['test'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/\.yaml:\d+`: .*\n2 passed, 1 failed/),
+  });
 });

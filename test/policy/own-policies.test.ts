@@ -166,9 +166,9 @@ describe('cases', () => {
   };
 
   test('pass when the policy does as they say', () => {
-    expect(casesOf(policy)).toEqual([
-      { rule: 'team', file: FILE, name: 'one', failure: undefined },
-      { rule: 'team', file: FILE, name: 'pass case 1', failure: undefined },
+    expect(casesOf(policy)).toMatchObject([
+      { rule: 'team', at: { path: ['fail', 0] }, name: 'one', failure: undefined },
+      { rule: 'team', at: { path: ['pass', 0] }, name: 'pass case 1', failure: undefined },
     ]);
   });
 

@@ -1,3 +1,4 @@
+import type { Ref } from '../../model/ref.ts';
 import { InputError } from '../../model/tree.ts';
 import { code } from '../../model/wording.ts';
 import { runPolicyCases } from '../../policy/cases.ts';
@@ -9,6 +10,11 @@ import { locationOf } from '../../yaml/source.ts';
 import type { Command } from '../arguments.ts';
 import { openProject } from '../project.ts';
 
+function placeOf(at: Ref): string {
+  const { file, line } = locationOf(originOf(at));
+  return code(`${file}:${line}`);
+}
+
 export const test: Command = {
   name: 'test',
   operand: '[DIR]',
@@ -16,18 +22,15 @@ export const test: Command = {
   options: {},
   run({ operand }) {
     const policy = loadPolicy(new Workspace(openProject(operand).head));
-    const invalid = policy.problems.map(({ at, message }) => {
-      const { file, line } = locationOf(originOf(at));
-      return `${code(`${file}:${line}`)}: ${message}`;
-    });
+    const invalid = policy.problems.map(({ at, message }) => `${placeOf(at)}: ${message}`);
     const results = runPolicyCases(policy, (example) => reviewExample(example, new Date()));
     if (!policy.own.length && !invalid.length) {
       throw new InputError(
         'There are no cases to run. List your policy files under "policies" in .github/awx-policy.yml.',
       );
     }
-    const failed = results.flatMap(({ file, rule, name, failure }) =>
-      failure ? [`${code(file)}: ${rule}: ${name}: ${failure}`] : [],
+    const failed = results.flatMap(({ at, rule, name, failure }) =>
+      failure ? [`${placeOf(at)}: ${rule}: ${name}: ${failure}`] : [],
     );
     const untested = policy.own
       .filter(({ definition }) => !results.some(({ rule }) => rule === definition.id))
