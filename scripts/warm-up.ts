@@ -1,10 +1,12 @@
 // Runs the bundled CLI on a small repository and saves the code that V8 compiled for it.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import v8 from 'node:v8';
 import { loadCli } from '../src/cli/code-cache.ts';
 import { exampleFiles } from '../src/rules/examples/repository.ts';
+import { writeFiles } from './support/files.ts';
 
 const AWX_SPEC = `ingress_type: ingress
 ingress_hosts:
@@ -46,10 +48,7 @@ const FILES: [string, string][] = [
 
 async function warmUp(): Promise<void> {
   const root = mkdtempSync(join(tmpdir(), 'awx-policy-bot-'));
-  for (const [path, text] of FILES) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), text);
-  }
+  writeFiles(root, Object.fromEntries(FILES));
   // V8 takes a cache only under the flags that it was made with, and the CLI loads it before changing any.
   v8.setFlagsFromString = (): void => {};
   const { cli, script } = loadCli(join(__dirname, 'cli.cjs'));

@@ -1,9 +1,9 @@
-export type Files = Record<string, string>;
+import { resourceText } from '../../src/rules/examples/repository.ts';
+import { indented } from '../../src/yaml/format.ts';
+import type { Files } from '../support/files.ts';
 
 /** Makes a repository with `count` installations. `variableOf` gives each one's value for an environment variable. */
 export type Layout = (count: number, variableOf: (site: number) => string) => Files;
-
-const lines = (indent: number, text: string): string => text.replace(/^(?=.)/gm, ' '.repeat(indent));
 
 const SHARED_SPEC = `ingress_type: ingress
 ingress_class_name: nginx
@@ -28,8 +28,7 @@ extra_settings:
     value: '["https://site-${site}.example.org"]'
 `;
 
-const resource = (spec: string): string =>
-  `apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata:\n  name: awx\nspec:\n${lines(2, spec)}`;
+const resource = (spec: string): string => resourceText('AWX', 'awx', spec);
 
 const BASE: Files = {
   'base/awx.yaml': resource(SHARED_SPEC),
@@ -62,7 +61,7 @@ version: 1.0.0
 dependencies:
   - {name: awx-operator, version: 3.2.1, repository: "https://ansible-community.github.io/awx-operator-helm/"}
 `,
-    [`charts/${site}/values.yaml`]: `awx-operator:\n  AWX:\n    enabled: true\n    spec:\n${lines(6, SHARED_SPEC + siteSpec(site, variableOf(site)))}`,
+    [`charts/${site}/values.yaml`]: `awx-operator:\n  AWX:\n    enabled: true\n    spec:\n${indented(SHARED_SPEC + siteSpec(site, variableOf(site)), 6)}`,
   }));
 
 const flux: Layout = (count, variableOf) => ({
@@ -78,7 +77,7 @@ spec:
   patches:
     - target: {kind: AWX}
       patch: |
-${lines(8, resource(siteSpec(site, variableOf(site))))}`,
+${indented(resource(siteSpec(site, variableOf(site))), 8)}`,
   })),
 });
 

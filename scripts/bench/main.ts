@@ -1,9 +1,11 @@
 // Times each command on each layout and prints a Markdown table. Usage: npm run bench [-- PATTERN]
+
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { type Files, LAYOUTS } from './layouts.ts';
+import { join, resolve } from 'node:path';
+import { type Files, writeFiles } from '../support/files.ts';
+import { LAYOUTS } from './layouts.ts';
 import { measureWebhook } from './webhook.ts';
 
 const RUNS = 3;
@@ -12,13 +14,6 @@ const CLI = resolve('dist/awx-policy-bot.cjs');
 const REPORT_MEMORY =
   "process.on('exit', () => require('node:fs').writeSync(3, String(process.resourceUsage().maxRSS)));";
 const SIZES = { kustomize: [1, 200, 2000], helm: [1, 200, 2000], flux: [1, 200, 2000], monorepo: [5000, 50_000] };
-
-function write(root: string, files: Files): void {
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), text);
-  }
-}
 
 interface Measurement {
   readonly args: readonly string[];
@@ -55,7 +50,7 @@ async function row(name: keyof typeof LAYOUTS, size: number): Promise<string[]> 
   const [oneFault, manyFaults] = [changes(faultyUpTo(1)), changes(faultyUpTo(MAX_FAULTS))];
   const root = mkdtempSync(join(tmpdir(), 'awx-policy-bench-'));
   try {
-    write(root, clean);
+    writeFiles(root, clean);
     const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
     for (const args of [
       ['init', '-q'],
@@ -63,13 +58,13 @@ async function row(name: keyof typeof LAYOUTS, size: number): Promise<string[]> 
       ['commit', '-qm', 'Clean'],
     ])
       execFileSync('git', [...identity, ...args], { cwd: root });
-    write(root, { ...oneFault, '.git/memory.cjs': REPORT_MEMORY });
+    writeFiles(root, { ...oneFault, '.git/memory.cjs': REPORT_MEMORY });
     const measurements: Measurement[] = [
       { args: ['check'], status: 1, prints: /Blocked: 1 error/ },
       { args: ['check', '--base', 'HEAD'], status: 1, prints: /Blocked: 1 error/ },
       { args: ['diff', '--base', 'HEAD'], status: 0, prints: /value: 0/ },
       { args: ['render'], status: 0, prints: /name: awx-task/ },
-      { args: ['check', '--fix'], status: 0, prints: /^Applied/, prepare: () => write(root, manyFaults) },
+      { args: ['check', '--fix'], status: 0, prints: /^Applied/, prepare: () => writeFiles(root, manyFaults) },
     ];
     return [
       name,

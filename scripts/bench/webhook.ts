@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { GitHub } from '../stand-in/github.ts';
 import { Replica, until } from '../stand-in/processes.ts';
 import { serveOnLoopback } from '../stand-in/server.ts';
-import type { Files } from './layouts.ts';
+import type { Files } from '../support/files.ts';
 
 const LATENCY_MS = 20;
 /** Time for the App to warm up and finish its first sweep, as it would long before a real pull request. */

@@ -1,4 +1,5 @@
 // Two replicas on one Redis review 1,000 pushes while GitHub's stand-in fails 5% of calls and one replica is killed.
+
 import { availableParallelism, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Fault, GitHub } from '../stand-in/github.ts';
@@ -6,6 +7,7 @@ import { Redis, Replica, until } from '../stand-in/processes.ts';
 import type { Pull, Repository } from '../stand-in/repository.ts';
 import { serveOnLoopback } from '../stand-in/server.ts';
 import { awx, SITE } from '../stand-in/site.ts';
+import { Random } from '../support/random.ts';
 
 const INSTALLATIONS = 10;
 const PULLS = 200;
@@ -19,15 +21,6 @@ const TARGET = { webhookMs: 100, residentMib: 512 };
 interface Tracked {
   readonly repository: Repository;
   readonly pull: Pull;
-}
-
-/** The same sequence on every run, by Park and Miller's generator. */
-function seeded(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
 }
 
 const percentile = (values: readonly number[], share: number): number =>
@@ -51,10 +44,10 @@ const [survivor, victim] = [await startReplica(), await startReplica()];
 const queueIsEmpty = async (): Promise<boolean> => (await survivor.metric('awx_policy_queue_jobs')) === 0;
 await until('the first sweep', queueIsEmpty);
 
-const [dice, choices] = [seeded(20_270_101), seeded(20_270_102)];
+const [dice, choices] = [new Random(20_270_101), new Random(20_270_102)];
 let failedCalls = 0;
 github.faultFor = () => {
-  const fault = dice() < FAILURE_RATE ? FAULTS[failedCalls++ % FAULTS.length] : undefined;
+  const fault = dice.chance(FAILURE_RATE) ? FAULTS[failedCalls++ % FAULTS.length] : undefined;
   return { ...fault, until: sleep(LATENCY_MS) };
 };
 let peakBytes = 0;
@@ -72,14 +65,14 @@ const started = Date.now();
 for (let push = 0; push < PUSHES; push++) {
   await sleep(started + (push * 1000) / PUSHES_PER_SECOND - Date.now());
   if (push === PUSHES / 2) await victim.stop('SIGKILL');
-  const isBroken = choices() < 0.5;
+  const isBroken = choices.chance(0.5);
   const replicas = 2 + (push % 7);
   const changes = { 'awx.yaml': awx(`web_replicas: ${isBroken ? `"${replicas}"` : replicas} # push ${push}`) };
   if (push < PULLS) {
     const repository = repositories[push % INSTALLATIONS] as Repository;
     tracked.push({ repository, pull: repository.open(changes) });
   }
-  const { repository, pull } = tracked[push < PULLS ? push : Math.floor(choices() * PULLS)] as Tracked;
+  const { repository, pull } = tracked[push < PULLS ? push : choices.below(PULLS)] as Tracked;
   if (push >= PULLS) repository.push(pull, changes);
   expected.set(pull.head, isBroken ? 'failure' : 'success');
 }

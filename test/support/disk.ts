@@ -1,9 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { writeFiles } from '../../scripts/support/files.ts';
 
 const CLI = fileURLToPath(new URL('../../dist/awx-policy-bot.cjs', import.meta.url));
 
@@ -22,10 +23,7 @@ export function directoryWith(files) {
     git,
     read: (path) => readFileSync(join(root, path), 'utf8'),
     write(more) {
-      for (const [path, text] of Object.entries(more)) {
-        mkdirSync(dirname(join(root, path)), { recursive: true });
-        writeFileSync(join(root, path), text);
-      }
+      writeFiles(root, more);
       return directory;
     },
     commit(more = {}) {

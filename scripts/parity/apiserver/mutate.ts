@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import { podSpecPath } from '../../../src/kubernetes/pod/location.ts';
 import { fieldType, type Type, typeNamed } from '../../../src/kubernetes/types.ts';
 import { formatPath, isList, isMap, type Path, type Value, type ValueMap, valueAt } from '../../../src/model/value.ts';
-import { Random } from './random.ts';
+import { Random } from '../../support/random.ts';
 import { anyKey, anyValue, mistyped, plausibleValue } from './values.ts';
 
 interface Part {

@@ -1,6 +1,6 @@
 import type { Type } from '../../../src/kubernetes/types.ts';
 import type { Value } from '../../../src/model/value.ts';
-import type { Random } from './random.ts';
+import type { Random } from '../../support/random.ts';
 
 const words = (text: string): string[] => text.split(' ');
 
