@@ -1,5 +1,5 @@
 // Works out what an unknown key was meant to be.
-import { compareReleases, newestNumbered, RELEASES } from '../model/releases.ts';
+import { compareReleases, operatorOfKind, RELEASES } from '../model/releases.ts';
 import { didYouMean } from '../model/spelling.ts';
 import { isMap, type Path, valueAt } from '../model/value.ts';
 import { code, listed } from '../model/wording.ts';
@@ -14,6 +14,8 @@ export interface Hint {
   readonly target?: Path;
   /** The key slipped out of its map, or into the one before it, so its indentation is at fault. */
   readonly slip?: 'outward' | 'inward';
+  /** Another release of this very kind has the field. */
+  readonly isOfOtherRelease?: boolean;
 }
 
 /** Besides the `tower_` prefix, which went in 0.10.0. */
@@ -45,10 +47,11 @@ function renamed({ scope, name }: Slot): Hint | undefined {
   const to = RENAMED.get(bare) ?? bare;
   const successor = propertyOf(scope.schema, bare) ? bare : to;
   if (successor === name || !propertyOf(scope.schema, successor)) return undefined;
-  if (successor === 'ingress_type' && /^(?:nodeport|loadbalancer)$/i.test(String(scope.value[name]))) {
-    return { sentence: 'For this value it was renamed to `service_type`.', target: [...scope.path, 'service_type'] };
-  }
-  return { sentence: `It was renamed to ${code(successor)}.`, target: [...scope.path, successor] };
+  const isServiceType = successor === 'ingress_type' && /^(?:nodeport|loadbalancer)$/i.test(String(scope.value[name]));
+  const sentence = isServiceType
+    ? 'For this value it was renamed to `service_type`.'
+    : `It was renamed to ${code(successor)}.`;
+  return { sentence, target: [...scope.path, isServiceType ? 'service_type' : successor], isOfOtherRelease: true };
 }
 
 function inOtherReleases({ scope, name }: Slot, { kind, operator, release }: Context): Hint | undefined {
@@ -57,10 +60,15 @@ function inOtherReleases({ scope, name }: Slot, { kind, operator, release }: Con
   const added = releases.find((other) => compareReleases(other, release) > 0 && has(other));
   if (added) {
     const where = added === 'main' ? "on the operator's `main` branch, after the last release" : `in ${added}`;
-    return { sentence: `It was added ${where}: upgrade the operator and its CRDs, or remove the field.` };
+    return {
+      sentence: `It was added ${where}: upgrade the operator and its CRDs, or remove the field.`,
+      isOfOtherRelease: true,
+    };
   }
   const last = releases.findLastIndex(has);
-  return last < 0 ? undefined : { sentence: `It was removed in ${releases[last + 1]}, so remove it here too.` };
+  return last < 0
+    ? undefined
+    : { sentence: `It was removed in ${releases[last + 1]}, so remove it here too.`, isOfOtherRelease: true };
 }
 
 function misspelt({ scope, name }: Slot): Hint | undefined {
@@ -147,7 +155,7 @@ function partOfName({ scope, name }: Slot): Hint | undefined {
 function ofOtherKind({ scope, name }: Slot, { kind }: Context): string | undefined {
   if (scope.path.join() !== 'spec') return undefined;
   const owner = KINDS.find((other) => {
-    const release = other.startsWith('EDA') ? 'main' : newestNumbered('awx');
+    const release = RELEASES[operatorOfKind(other)].at(-1) ?? '';
     return other !== kind && schemaAtPath(schemaOf(other, release), ['spec', name])?.type !== undefined;
   });
   return owner && `That is an ${owner} field.`;
@@ -178,7 +186,7 @@ const GUESSES = [
 export function hintFor(slot: Slot, context: Context): Hint {
   let hint: Hint | undefined;
   for (const guess of GUESSES) hint ??= guess(slot, context);
-  const owner = hint?.slip || /^It was|^For this/.test(hint?.sentence ?? '') ? undefined : ofOtherKind(slot, context);
+  const owner = hint?.slip || hint?.isOfOtherRelease ? undefined : ofOtherKind(slot, context);
   const existing = hint?.target && valueAt(context.root.value, hint.target);
   const isTaken = existing !== undefined && existing !== null && !(isMap(existing) && hint?.target === slot.scope.path);
   const sentences = [owner, hint?.sentence, isTaken && 'That field is set too, so keep one of them.'].filter(Boolean);

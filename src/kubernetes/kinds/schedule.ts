@@ -11,11 +11,11 @@ interface Column {
 }
 
 const COLUMNS: readonly Column[] = [
-  { noun: 'minute', least: 0, most: 59 },
-  { noun: 'hour', least: 0, most: 23 },
-  { noun: 'day of the month', least: 1, most: 31 },
-  { noun: 'month', least: 1, most: 12, names: 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ') },
-  { noun: 'day of the week', least: 0, most: 6, names: 'sun mon tue wed thu fri sat'.split(' ') },
+  { noun: 'a minute', least: 0, most: 59 },
+  { noun: 'an hour', least: 0, most: 23 },
+  { noun: 'a day of the month', least: 1, most: 31 },
+  { noun: 'a month', least: 1, most: 12, names: 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ') },
+  { noun: 'a day of the week', least: 0, most: 6, names: 'sun mon tue wed thu fri sat'.split(' ') },
 ];
 
 const numberOf = (text: string): number => (/^\+?\d+$/.test(text) ? Number(text) : Number.NaN);
@@ -43,7 +43,7 @@ export const SCHEDULE: Format = {
     const bad = COLUMNS.find((column, index) =>
       fields[index]?.split(',').some((part) => part && !isRange(part, column)),
     );
-    return bad && `have a ${bad.noun} from ${bad.least} to ${bad.most}`.replace('a hour', 'an hour');
+    return bad && `have ${bad.noun} from ${bad.least} to ${bad.most}`;
   },
   // Other crons take 7 for Sunday.
   repair: (text) => [text.trim().toLowerCase().replace(/^@?/, '@'), text.replace(/(?<=[ ,])7$/, '0')],

@@ -1,5 +1,6 @@
 import { LABEL } from '../common/labels.ts';
 import { scheduling, unreadVolume } from '../common/pod.ts';
+import type { SharedParts } from '../toolkit/index.ts';
 import {
   appendedEntries,
   appendedItems,
@@ -13,7 +14,6 @@ import {
   quoted,
   structure,
 } from '../toolkit/index.ts';
-import type { SharedParts } from '../toolkit/shared-parts.ts';
 import { BUGS } from './bugs.ts';
 import { executionContainer, redisContainer, rsyslogContainer, taskContainer, webContainer } from './containers.ts';
 import type { Awx, Pod } from './context.ts';

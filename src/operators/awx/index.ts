@@ -1,8 +1,7 @@
 import type { Cluster } from '../../model/cluster.ts';
 import type { Installation } from '../../model/installation.ts';
 import type { Admission, Rendering } from '../../model/rendering.ts';
-import { holdsBrokenSyntax, Run, reportUnusedFields } from '../toolkit/index.ts';
-import { SharedParts } from '../toolkit/shared-parts.ts';
+import { holdsBrokenSyntax, Run, reportUnusedFields, SharedParts } from '../toolkit/index.ts';
 import { renderAccess } from './access.ts';
 import { Awx } from './context.ts';
 import { renderDeployments } from './deployments.ts';

@@ -1,9 +1,8 @@
 import { splitImage } from '../../kubernetes/image.ts';
 import { UNKNOWN } from '../../model/placeholder.ts';
 import { scheduling } from '../common/pod.ts';
-import type { DraftMap } from '../toolkit/draft.ts';
+import type { DraftMap, SharedParts } from '../toolkit/index.ts';
 import { firstSet, quoted } from '../toolkit/index.ts';
-import type { SharedParts } from '../toolkit/shared-parts.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 import { trustContainer } from './init-containers.ts';

@@ -3,6 +3,7 @@ import { pairedImage, relatedImage } from '../common/images.ts';
 import { LABEL } from '../common/labels.ts';
 import { shellScript, unreadVolume } from '../common/pod.ts';
 import { dataMount } from '../common/postgres.ts';
+import type { SharedParts } from '../toolkit/index.ts';
 import {
   appendedItems,
   bare,
@@ -14,7 +15,6 @@ import {
   repr,
   structure,
 } from '../toolkit/index.ts';
-import type { SharedParts } from '../toolkit/shared-parts.ts';
 import { BUGS } from './bugs.ts';
 import type { Awx } from './context.ts';
 

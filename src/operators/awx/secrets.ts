@@ -1,4 +1,5 @@
 import { UNKNOWN } from '../../model/placeholder.ts';
+import { CONNECTION_KEYS } from '../common/postgres.ts';
 import { type DraftMap, type Field, SecretReader } from '../toolkit/index.ts';
 import type { Awx } from './context.ts';
 
@@ -21,8 +22,6 @@ export interface Secrets {
   readonly broadcastSecret: Field;
   readonly database: Database;
 }
-
-const DATABASE_KEYS = ['host', 'port', 'database', 'username', 'password'] as const;
 
 export function postgresName(awx: Awx): string {
   return awx.has.postgres15 ? 'postgres-15' : 'postgres-13';
@@ -75,7 +74,7 @@ function generatedDatabase(awx: Awx, oldSecret: Field | undefined): Database {
 
 function database(awx: Awx): Database {
   const old = given(awx, 'old_postgres_configuration_secret', 'old-postgres-configuration');
-  old?.require(...DATABASE_KEYS);
+  old?.require(...CONNECTION_KEYS);
   const secret = given(awx, 'postgres_configuration_secret', 'postgres-configuration');
   if (!secret) return generatedDatabase(awx, old?.name);
   const managed = secret.isManaged();
@@ -83,7 +82,7 @@ function database(awx: Awx): Database {
   const sessionAttributes = awx.has.sessionAttributes ? secret.optional('target_session_attrs') : undefined;
   if (!sessionAttributes) secret.reportIgnoredKey('target_session_attrs', 'It is read from 2.17.0 on.');
   secret.reportIgnoredKey('sslrootcert', 'Give the certificate in `bundle_cacert_secret`.');
-  const keys = secret.require(...DATABASE_KEYS);
+  const keys = secret.require(...CONNECTION_KEYS);
   secret.reportMisspeltKeys();
 
   return { ...keys, secret: secret.name, sslmode, sessionAttributes, managed, oldSecret: old?.name };

@@ -3,7 +3,7 @@ import type { Value } from '../../model/value.ts';
 import { code } from '../../model/wording.ts';
 import { externalDatabase, NO_INIT_ON_OPENSHIFT } from '../common/postgres.ts';
 import type { Disuse, Field } from '../toolkit/index.ts';
-import { needsSwitch } from '../toolkit/unused.ts';
+import { needsSwitch } from '../toolkit/index.ts';
 import type { Awx } from './context.ts';
 import type { Database } from './secrets.ts';
 import { NGINX_FLOORS } from './settings.ts';

@@ -1,9 +1,7 @@
 import { posix } from 'node:path';
 import { code } from '../../model/wording.ts';
-import type { DraftMap } from '../toolkit/draft.ts';
-import type { Field } from '../toolkit/field.ts';
-import { quoted } from '../toolkit/scalars.ts';
-import type { Disuse } from '../toolkit/unused.ts';
+import type { Disuse, DraftMap, Field } from '../toolkit/index.ts';
+import { quoted } from '../toolkit/index.ts';
 
 /** Both operators mount the directory above the data path, and only its last part from the volume. */
 export function dataMount(volume: string, path: Field): DraftMap {
@@ -19,3 +17,6 @@ export function externalDatabase(secret: Field): Disuse {
 }
 
 export const NO_INIT_ON_OPENSHIFT: Disuse = { because: 'the operator leaves that init container out on OpenShift.' };
+
+/** The keys that a database Secret must have. */
+export const CONNECTION_KEYS = ['host', 'port', 'database', 'username', 'password'] as const;

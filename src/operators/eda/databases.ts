@@ -2,6 +2,7 @@
 
 import { UNKNOWN } from '../../model/placeholder.ts';
 import { LABEL } from '../common/labels.ts';
+import { CONNECTION_KEYS } from '../common/postgres.ts';
 import type { Draft, Field } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import { type Eda, MANAGER } from './context.ts';
@@ -39,7 +40,7 @@ export function mainDatabase(eda: Eda): Database {
   if (!reader) return { ...source, isManaged: true, isCertain: true, host: ownHost, port: run.constant('5432') };
   const isManaged = reader.isManaged();
   reader.optional('sslmode');
-  const { host, port } = reader.require('host', 'port', 'database', 'username', 'password');
+  const { host, port } = reader.require(...CONNECTION_KEYS);
   reader.reportMisspeltKeys();
   return {
     ...source,

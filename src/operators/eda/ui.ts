@@ -1,7 +1,6 @@
 import { fix, removal } from '../../model/fix.ts';
 import { passesTlsThrough } from '../common/route.ts';
-import { bare, block, type Draft, type DraftMap } from '../toolkit/index.ts';
-import { readYaml } from '../toolkit/read-yaml.ts';
+import { bare, block, type Draft, type DraftMap, readYaml } from '../toolkit/index.ts';
 import { BUGS } from './bugs.ts';
 import { resourcesOf, strategyOf } from './components.ts';
 import type { Eda } from './context.ts';

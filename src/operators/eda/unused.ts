@@ -3,8 +3,7 @@
 import { fieldsOf } from '../../catalogue/index.ts';
 import { isMap } from '../../model/value.ts';
 import { externalDatabase, NO_INIT_ON_OPENSHIFT } from '../common/postgres.ts';
-import { type Disuse, type Field, reportUnusedFields } from '../toolkit/index.ts';
-import { needsSwitch } from '../toolkit/unused.ts';
+import { type Disuse, type Field, needsSwitch, reportUnusedFields } from '../toolkit/index.ts';
 import type { Eda } from './context.ts';
 import type { Database } from './databases.ts';
 

@@ -1,12 +1,13 @@
 export { type Behaviours, behavioursBy, type ReleaseBug } from './behaviours.ts';
 export { appendedEntries, appendedItems, block, extendedBy } from './blocks.ts';
-export type { Draft, DraftMap, Linked } from './draft.ts';
+export { type Draft, type DraftMap, Linked } from './draft.ts';
 export { type Field, firstSet, joined } from './field.ts';
 export { holdsBrokenSyntax } from './jinja/variables.ts';
 export { withinLiteral } from './literal.ts';
 export { member } from './members.ts';
+export { readYaml } from './read-yaml.ts';
 export { type Role, Run } from './run.ts';
 export { bare, doubleQuoted, quoted, repr, STOPS, structure } from './scalars.ts';
 export { SecretReader } from './secrets.ts';
 export { SharedParts } from './shared-parts.ts';
-export { type Disuse, reportUnusedFields } from './unused.ts';
+export { type Disuse, needsSwitch, reportUnusedFields } from './unused.ts';

@@ -6,7 +6,7 @@ import { code, listed } from '../../model/wording.ts';
 import { NIGHTLY_BACKUP, resourceFile } from '../examples/parts.ts';
 import { applicationKind } from '../facts/backups.ts';
 import { installationsNear, manifestsOfKind } from '../facts/estate.ts';
-import { setting, specRef, writtenText } from '../facts/spec.ts';
+import { fixSetting, specRef, writtenText } from '../facts/spec.ts';
 
 /** Reports a field that should name a resource of some kind, where the repository has none of that name. */
 function unknownResource({ installation, estate }: Subject, field: string, kind: string, outcome: string): Problem[] {
@@ -21,7 +21,7 @@ function unknownResource({ installation, estate }: Subject, field: string, kind:
   }
   const meant = didYouMean(name, names);
   const message = `No ${kind} in this namespace of the repository is named ${code(name)}; it has ${listed(names.slice(0, 3).map(code))}. Unless that one was made by hand, ${outcome}.`;
-  return [{ at, message, fixes: meant ? setting(`Write ${code(meant)}`, at, meant) : undefined }];
+  return [{ at, message, fixes: meant ? fixSetting(`Write ${code(meant)}`, at, meant) : undefined }];
 }
 
 export const unknownTarget: Rule = {

@@ -8,7 +8,7 @@ import { code } from '../../model/wording.ts';
 import { fluxRelease } from '../examples/helm.ts';
 import { failureUnderCrds } from '../facts/crds.ts';
 import { manifestsOfKind } from '../facts/estate.ts';
-import { setting } from '../facts/spec.ts';
+import { fixSetting } from '../facts/spec.ts';
 
 function appliesCrdsSeparately(estate: Estate, version: string): boolean {
   return (
@@ -68,7 +68,7 @@ export const staleCrds: Rule = {
         severity: isFlux && consequence.fails ? 'error' : 'warning',
         message: `Helm does not upgrade CRDs, so the cluster keeps those of ${installed.crdVersion} or older. ${consequence.text}. ${remedy}`,
         fixes: isFlux
-          ? setting('Let Flux upgrade the CRDs', { root, path: ['spec', 'upgrade', 'crds'] }, 'CreateReplace')
+          ? fixSetting('Let Flux upgrade the CRDs', { root, path: ['spec', 'upgrade', 'crds'] }, 'CreateReplace')
           : undefined,
       },
     ];

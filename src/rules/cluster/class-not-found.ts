@@ -9,7 +9,7 @@ import { clusterOf } from '../examples/cluster.ts';
 import { claimsOf } from '../facts/claims.ts';
 import { databaseOf } from '../facts/database.ts';
 import { manifestsOfKind } from '../facts/estate.ts';
-import { firstWritten, setting, specRef, writtenText, writtenWord } from '../facts/spec.ts';
+import { firstWritten, fixSetting, specRef, writtenText, writtenWord } from '../facts/spec.ts';
 
 function absent(
   at: Ref,
@@ -23,7 +23,7 @@ function absent(
   const meant = name && didYouMean(name, names);
   const missing = name ? `no ${kind} ${code(name)}` : `no default ${kind}, and the spec names none`;
   const message = `The cluster has ${missing}, so ${outcome}. ${meant ? `Did you mean ${code(meant)}?` : `It has ${listed(names.slice(0, 5).map(code))}.`}`;
-  return [{ at, message, variant: kind, fixes: meant ? setting(`Write ${code(meant)}`, at, meant) : undefined }];
+  return [{ at, message, variant: kind, fixes: meant ? fixSetting(`Write ${code(meant)}`, at, meant) : undefined }];
 }
 
 function storageProblems({ installation, cluster, estate }: Subject): Problem[] {

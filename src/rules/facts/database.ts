@@ -4,8 +4,6 @@ import type { Path } from '../../model/value.ts';
 import { type SecretInUse, secretFor, secretValue } from './secrets.ts';
 import { runs } from './spec.ts';
 
-export const CONNECTION_KEYS = ['host', 'port', 'database', 'username', 'password'];
-
 export interface Database {
   readonly secret: SecretInUse;
   /** Whether the operator runs it. Undefined if the repository does not show that. */

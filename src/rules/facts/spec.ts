@@ -69,6 +69,6 @@ export function metadataRef({ resource }: Installation, key: 'name' | 'namespace
   return { root: resource.node, path: ['metadata', key] };
 }
 
-export function setting(title: string, at: Ref, value: Value): () => Fix[] {
+export function fixSetting(title: string, at: Ref, value: Value): () => Fix[] {
   return () => [fix(title, setTo(at, value))];
 }

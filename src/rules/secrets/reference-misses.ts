@@ -13,7 +13,7 @@ import { spellingOf } from '../../yaml/resolve.ts';
 import { PINNED_IMAGE, secretFile, withKustomization } from '../examples/parts.ts';
 import { inSameNamespace } from '../facts/estate.ts';
 import { namedInSpec, type Reference, referencesOf } from '../facts/references.ts';
-import { isUnusable, setting } from '../facts/spec.ts';
+import { fixSetting, isUnusable } from '../facts/spec.ts';
 
 const nameAsWritten = ({ node }: Manifest): string =>
   spellingOf({ root: node, path: ['metadata', 'name'] })?.replace(/["']/g, '') ?? '';
@@ -24,7 +24,7 @@ function hashFixes(manifest: Manifest, name: string): Fix[] {
   const key = manifest.kind === 'Secret' ? 'secretGenerator' : 'configMapGenerator';
   const index = listAt(root?.value, [key]).findIndex((generator) => stringAt(generator, ['name']) === name);
   if (!root || index < 0) return [];
-  return setting('Turn off the name hash', { root, path: [key, index, 'options', 'disableNameSuffixHash'] }, true)();
+  return fixSetting('Turn off the name hash', { root, path: [key, index, 'options', 'disableNameSuffixHash'] }, true)();
 }
 
 /** For a field, a key that marks a Secret as being meant for it. */
@@ -79,7 +79,7 @@ function missedObject(
     const remedy = isHashed ? 'Set `disableNameSuffixHash: true` on the generator.' : 'Write the full name here.';
     const message = `${lost}, but kustomize renames it to ${code(renamed.name)} and does not update a custom resource. ${outcome} ${remedy}`;
     const fixes =
-      isHashed || isImplicit ? () => hashFixes(renamed, name) : setting('Write the full name', at, renamed.name);
+      isHashed || isImplicit ? () => hashFixes(renamed, name) : fixSetting('Write the full name', at, renamed.name);
     return [{ at, message, fixes, variant: isImplicit ? name : undefined }];
   }
   if (isImplicit) return [];
@@ -101,7 +101,7 @@ function missedObject(
       {
         at,
         message: `${absent} ${outcome} Did you mean ${code(meant)}?`,
-        fixes: setting(`Write ${code(meant)}`, at, meant),
+        fixes: fixSetting(`Write ${code(meant)}`, at, meant),
       },
     ];
   const field = String(at.path.at(-1));

@@ -1,6 +1,6 @@
 import type { Example, Rule } from '../../model/rule.ts';
 import { settingPaths } from '../facts/settings.ts';
-import { setting, specRef, writtenText } from '../facts/spec.ts';
+import { fixSetting, specRef, writtenText } from '../facts/spec.ts';
 
 const LIST_SETTINGS: ReadonlySet<unknown> = new Set([
   'CSRF_TRUSTED_ORIGINS',
@@ -29,6 +29,6 @@ export const settingNeedsList: Rule = {
       const at = specRef(installation, ...path);
       const message =
         'This setting takes a list, and one text in its place matches nothing. Put it between `[` and `]`.';
-      return [{ at, message, fixes: value.includes(',') ? undefined : setting('Make it a list', at, `[${value}]`) }];
+      return [{ at, message, fixes: value.includes(',') ? undefined : fixSetting('Make it a list', at, `[${value}]`) }];
     }),
 };

@@ -7,7 +7,7 @@ import { code } from '../../model/wording.ts';
 import { type Claim, claimsOf, providerOf } from '../facts/claims.ts';
 import { databaseOf, migratesPostgres } from '../facts/database.ts';
 import { manifestsBeside } from '../facts/estate.ts';
-import { firstWritten, setting, specRef, written } from '../facts/spec.ts';
+import { firstWritten, fixSetting, specRef, written } from '../facts/spec.ts';
 import { BLOCK } from './provisioners.ts';
 
 function staticVolumes({ estate, installation }: Subject, { className }: Claim): Manifest[] {
@@ -30,7 +30,7 @@ function sharingProblems(subject: Subject, claim: Claim): Problem[] {
       // On several nodes, a disk that only one may mount would be the next failure.
       fixes: BLOCK.test(name)
         ? undefined
-        : setting('Ask for ReadWriteOnce', specRef(installation, ...mode), 'ReadWriteOnce'),
+        : fixSetting('Ask for ReadWriteOnce', specRef(installation, ...mode), 'ReadWriteOnce'),
     },
   ];
 }

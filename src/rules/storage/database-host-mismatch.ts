@@ -6,7 +6,7 @@ import { withDatabase } from '../examples/parts.ts';
 import { type Database, databaseOf, serviceIn } from '../facts/database.ts';
 import { manifestsBeside } from '../facts/estate.ts';
 import { secretKeyRef, secretValue } from '../facts/secrets.ts';
-import { metadataRef, setting, written } from '../facts/spec.ts';
+import { fixSetting, metadataRef, written } from '../facts/spec.ts';
 
 function managedProblems(
   { installation, estate }: Subject,
@@ -27,7 +27,7 @@ function managedProblems(
     const isOwn = named.replace(/-postgres(?:-1\d)?$/, '') === installation.resource.name;
     const message = `Operator ${installation.release.version} runs PostgreSQL ${major} behind the Service ${code(service)}${isOwn ? ', and deletes the Service of an older version' : ''}. Nothing answers at ${code(host)}, so ${installation.resource.kind} cannot reach its database. Change the host.`;
     const spelled =
-      at.path[0] === 'stringData' ? setting(`Write ${code(service)}`, at, host.replace(named, service)) : undefined;
+      at.path[0] === 'stringData' ? fixSetting(`Write ${code(service)}`, at, host.replace(named, service)) : undefined;
     return [
       {
         at,
@@ -45,7 +45,7 @@ function managedProblems(
       at,
       message,
       severity: 'warning',
-      fixes: at.path[0] === 'stringData' ? setting('Write `unmanaged`', at, 'unmanaged') : undefined,
+      fixes: at.path[0] === 'stringData' ? fixSetting('Write `unmanaged`', at, 'unmanaged') : undefined,
     },
   ];
 }

@@ -4,8 +4,9 @@ import { TO_FILL_IN } from '../../model/placeholder.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Rule, Subject } from '../../model/rule.ts';
 import { code, listed } from '../../model/wording.ts';
+import { CONNECTION_KEYS } from '../../operators/common/postgres.ts';
 import { withDatabase } from '../examples/parts.ts';
-import { CONNECTION_KEYS, type Database, databaseOf } from '../facts/database.ts';
+import { type Database, databaseOf } from '../facts/database.ts';
 import { secretKeyRef } from '../facts/secrets.ts';
 import { runs, written } from '../facts/spec.ts';
 

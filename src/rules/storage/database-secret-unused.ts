@@ -1,8 +1,8 @@
 import { isApplication } from '../../model/installation.ts';
 import type { Rule } from '../../model/rule.ts';
 import { code } from '../../model/wording.ts';
+import { CONNECTION_KEYS } from '../../operators/common/postgres.ts';
 import { EXTERNAL_DATABASE } from '../examples/parts.ts';
-import { CONNECTION_KEYS } from '../facts/database.ts';
 import { installationsBeside } from '../facts/estate.ts';
 import { secretFor } from '../facts/secrets.ts';
 import { metadataRef } from '../facts/spec.ts';

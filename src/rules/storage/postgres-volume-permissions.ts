@@ -6,7 +6,7 @@ import { EDA_URL } from '../examples/parts.ts';
 import { type Claim, claimsOf, providerOf } from '../facts/claims.ts';
 import { databaseField, databaseOf, migratesPostgres } from '../facts/database.ts';
 import { manifestsBeside } from '../facts/estate.ts';
-import { firstWritten, runs, setting, specRef, written, writtenText } from '../facts/spec.ts';
+import { firstWritten, fixSetting, runs, specRef, written, writtenText } from '../facts/spec.ts';
 import { isRootOwned, WORLD_WRITABLE } from './provisioners.ts';
 
 /** The claim that a backup writes to: its own, or one that the repository supplies. */
@@ -54,7 +54,7 @@ function permissionProblems(subject: Subject): Problem[] {
       at: firstWritten(installation, claim.classField),
       message: `PostgreSQL runs as UID 26 with no \`fsGroup\`. If this storage hands out volumes that only root may write to, as most disks do, it cannot create its data directory and crashes${upgrades ? ', while the application is already scaled down for the upgrade' : ''}. ${remedy}`,
       fixes: hasInit
-        ? setting('Let an init container prepare the volume', specRef(installation, ...initField), true)
+        ? fixSetting('Let an init container prepare the volume', specRef(installation, ...initField), true)
         : undefined,
     },
   ];

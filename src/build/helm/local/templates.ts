@@ -25,8 +25,9 @@ const VALID_NAME = /^[a-z\d](?:[a-z\d-]{0,51}[a-z\d])?$/;
 /** Stands in for a namespace that the repository does not show. */
 const SOME_NAMESPACE = 'unknown-release-namespace';
 
+const PARSE_ERROR = /parse error at/;
 const FAILURES: readonly (readonly [RegExp, string])[] = [
-  [/parse error at/, 'is not a valid template'],
+  [PARSE_ERROR, 'is not a valid template'],
   [/YAML parse error/, 'does not give valid YAML'],
   [/no template "/, 'uses a named template that is not defined'],
   [/execution error at/, 'stops at a `required` or a `fail`'],
@@ -54,7 +55,7 @@ function failure(scopes: readonly Scope[], chartFile: string, message: string, r
   const isWhole = scopes.every(({ dependencies }) =>
     dependencies.every(({ chart }) => isOwn(chart) || chart.name === OFFICIAL_CHART),
   );
-  const isCertain = pattern === FAILURES[0]?.[0] || (!release.partial && isWhole && !/no template "/.test(message));
+  const isCertain = pattern === PARSE_ERROR || (!release.partial && isWhole && !/no template "/.test(message));
   const start = source ? offsetOfLine(source, Number(line)) : 0;
   const failsAt = source ? pointAt({ source, start, end: start + 1 }) : release.at;
   const reason = `${source ? `template ${code(source.file)}` : 'the chart'} ${what}; \`helm template\` gives the details`;
