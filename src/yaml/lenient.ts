@@ -1,4 +1,4 @@
-import { type Document, type EmptyStream, parseAllDocuments, type YAMLError, YAMLParseError } from 'yaml';
+import { type Document, type EmptyStream, parseAllDocuments, type Scalar, type YAMLError, YAMLParseError } from 'yaml';
 import { columnOf } from './lines.ts';
 
 /** Each repair costs a parse. A file whose repairs would read more characters than this is reported as invalid. */
@@ -10,13 +10,13 @@ const FLOW_TOKEN = new RegExp(`${QUOTED.source}|(?<=\\s)#.*|[[\\]{}]`, 'g');
 export interface Composition {
   readonly documents: readonly Document.Parsed[];
   readonly error: YAMLError | undefined;
-  /** The text that the documents' ranges refer to. */
-  readonly text: string;
-  /** Turns an offset in that text into one in the original. */
+  /** Turns an offset in the documents' ranges into one in the original text. */
   originalOffset(offset: number): number;
+  /** What a scalar of the documents says in the original text. */
+  textOf(scalar: Scalar.Parsed): string;
 }
 
-function composeStrictly(text: string): Pick<Composition, 'documents' | 'error'> {
+export function composeStrictly(text: string): Pick<Composition, 'documents' | 'error'> {
   let documents: Document.Parsed[] | EmptyStream;
   try {
     documents = parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
@@ -77,5 +77,5 @@ export function compose(original: string): Composition {
   }
   const originalOffset = (offset: number): number =>
     paddings.reduce((rest, { at, length }) => rest - Math.min(length, Math.max(0, offset - at)), offset);
-  return { ...attempt, text, originalOffset };
+  return { ...attempt, originalOffset, textOf: ({ source }) => source };
 }

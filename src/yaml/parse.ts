@@ -13,6 +13,7 @@ import {
 } from '../model/node.ts';
 import { type Dialect, resolvePlain } from './dialect.ts';
 import { type Composition, compose } from './lenient.ts';
+import { composeFromSkeleton } from './skeleton.ts';
 import { depthOf, embeddedSource, wholeOf } from './source.ts';
 import { describeSyntaxError } from './syntax-errors.ts';
 
@@ -94,7 +95,7 @@ class Reader {
   }
 
   private scalar(parsed: Scalar.Parsed, origin: Origin): ScalarNode {
-    const text = parsed.source;
+    const text = this.composition.textOf(parsed);
     const typed = parsed.tag ? /:(?:int|float|bool|null)$/.test(parsed.tag) : parsed.type === 'PLAIN';
     if (typed && text === '=' && this.dialect === 'ansible') {
       throw new Refusal({ reason: 'a bare `=` has a meaning of its own and needs quotes', origin });
@@ -160,7 +161,7 @@ export function parseYaml(source: Source, dialect: Dialect): ParsedYaml {
   const failed = (error: YamlError): ParsedYaml => ({ source, documents: [], error, duplicates: [] });
   if (depthOf(source) > LIMITS.stringDepth)
     return failed({ reason: 'it is nested too deeply in strings', origin: wholeOf(source) });
-  const composition = compose(source.text);
+  const composition = composeFromSkeleton(source.text) ?? compose(source.text);
   const reader = new Reader(source, dialect, composition);
   const { error } = composition;
   if (error)
