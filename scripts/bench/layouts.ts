@@ -53,6 +53,15 @@ const kustomize: Layout = (count, variableOf) => ({
   })),
 });
 
+/** No two files have the same skeleton, so each is parsed anew. */
+const unalike: Layout = (count, variableOf) =>
+  Object.fromEntries(
+    Object.entries(kustomize(count, variableOf)).map(([path, text], index) => {
+      const mark = index.toString(2).replaceAll('0', '+').replaceAll('1', '=');
+      return [path, `# ${mark}\n${text}`];
+    }),
+  );
+
 const helm: Layout = (count, variableOf) =>
   sites(count, (site) => ({
     [`charts/${site}/Chart.yaml`]: `apiVersion: v2
@@ -93,4 +102,4 @@ const monorepo: Layout = (count, variableOf) => ({
   })),
 });
 
-export const LAYOUTS = { kustomize, helm, flux, monorepo } as const;
+export const LAYOUTS = { kustomize, unalike, helm, flux, monorepo } as const;

@@ -13,7 +13,13 @@ const MAX_FAULTS = 500;
 const CLI = resolve('dist/awx-policy-bot.cjs');
 const REPORT_MEMORY =
   "process.on('exit', () => require('node:fs').writeSync(3, String(process.resourceUsage().maxRSS)));";
-const SIZES = { kustomize: [1, 200, 2000], helm: [1, 200, 2000], flux: [1, 200, 2000], monorepo: [5000, 50_000] };
+const SIZES = {
+  kustomize: [1, 200, 2000],
+  unalike: [200, 2000],
+  helm: [1, 200, 2000],
+  flux: [1, 200, 2000],
+  monorepo: [5000, 50_000],
+};
 
 interface Measurement {
   readonly args: readonly string[];
