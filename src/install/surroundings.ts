@@ -4,7 +4,7 @@ import { namesUsedBy } from '../build/neighbours.ts';
 import { baseName, directoryOf } from '../build/paths.ts';
 import type { Build, Manifest } from '../model/build.ts';
 import { append } from '../model/groups.ts';
-import type { KnownSecret } from '../model/installation.ts';
+import { isApplicationResource, type KnownSecret } from '../model/installation.ts';
 import { listAt, stringAt, valueAt } from '../model/value.ts';
 import { Places } from './places.ts';
 import { secretsFrom } from './secret-sources.ts';
@@ -23,8 +23,6 @@ const ALL = '*';
 const SECRETS = '#';
 /** More namesakes than this belong to other clusters, and would make every change touch every installation. */
 const MAX_EQUALLY_NEAR = 8;
-
-const isInstance = (manifest: Manifest): boolean => manifest.kind === 'AWX' || manifest.kind === 'EDA';
 
 /** Set apart, because a namespace is so often called the same as the objects in it. */
 const namespaceName = (namespace: string | undefined): string => `namespace:${namespace}`;
@@ -94,17 +92,19 @@ export class Surroundings {
   private readonly names = new Set<string>();
 
   constructor(builds: readonly Build[]) {
-    const attaching = builds.some(({ manifests }) => manifests.some((each) => operatorFor(each) && !isInstance(each)));
+    const attaching = builds.some(({ manifests }) =>
+      manifests.some((each) => operatorFor(each) && !isApplicationResource(each)),
+    );
     for (const build of builds) {
       const own = new Map<string, Neighbour[]>();
       this.own.set(build, own);
-      const hasInstance = build.manifests.some(isInstance);
+      const hasApplication = build.manifests.some(isApplicationResource);
       for (const { name, scope, neighbour } of build.manifests.flatMap((manifest) => listingsOf(manifest, build))) {
         this.names.add(name);
         for (const key of [name, `${name} ${scope}`]) {
           append(own, key, neighbour);
           if (name === SECRETS) continue;
-          if (!hasInstance || scope === ALL) this.shared.add(key, build, neighbour);
+          if (!hasApplication || scope === ALL) this.shared.add(key, build, neighbour);
           if (attaching) this.all.add(key, build, neighbour);
         }
       }
@@ -112,7 +112,7 @@ export class Surroundings {
   }
 
   usedBy(resource: Manifest, build: Build): Neighbour[] {
-    const index = isInstance(resource) ? this.shared : this.all;
+    const index = isApplicationResource(resource) ? this.shared : this.all;
     return [...namesUsedBy(resource), namespaceName(resource.namespace), ALL]
       .filter((name) => this.names.has(name))
       .flatMap((name) => {

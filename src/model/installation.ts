@@ -56,6 +56,10 @@ export function labelOf({ resource }: Installation): string {
 }
 
 /** An AWX or EDA itself, and not a backup, a restore or a mesh ingress. */
+export function isApplicationResource({ kind }: Manifest): boolean {
+  return kind === 'AWX' || kind === 'EDA';
+}
+
 export function isApplication({ resource }: Installation): boolean {
-  return resource.kind === 'AWX' || resource.kind === 'EDA';
+  return isApplicationResource(resource);
 }

@@ -2,16 +2,15 @@ import { newestNumbered, operatorOfKind } from '../model/releases.ts';
 import type { Example, Rule } from '../model/rule.ts';
 import { code, fenceFor } from '../model/wording.ts';
 import { packRules } from '../policy/built-in.ts';
-import { indented } from '../yaml/format.ts';
+import { specText } from '../rules/examples/repository.ts';
 
 /** An example's files as YAML documents. What the repository before the change had too is not repeated. */
 function documentsOf({ kind = 'AWX', release, spec, files = {} }: Example, shown?: Example): string[] {
   const version = release ?? newestNumbered(operatorOfKind(kind));
-  const body = spec?.trim() ? `\n${indented(spec.trimEnd(), 2)}` : ' {}';
   const isSpelledOut = spec === undefined || 'awx.yaml' in files || 'eda.yaml' in files;
   const others = Object.entries(files).filter(([path, text]) => shown?.files?.[path] !== text);
   return [
-    ...(isSpelledOut ? [] : [`# ${kind} on operator ${version}\nspec:${body}`]),
+    ...(isSpelledOut ? [] : [`# ${kind} on operator ${version}\n${specText(spec)}`]),
     ...others.map(([path, text]) => `# ${path}\n${text.trimEnd()}`),
   ];
 }

@@ -4,11 +4,14 @@ import { newestNumbered, operatorOfKind } from '../../model/releases.ts';
 import type { Example } from '../../model/rule.ts';
 import { indented } from '../../yaml/format.ts';
 
+export function specText(spec: string): string {
+  return spec.trim() ? `spec:\n${indented(spec.trimEnd(), 2)}` : 'spec: {}';
+}
+
 export function resourceText(kind: string, name: string, spec: string): string {
   const operator = operatorOfKind(kind);
   const version = operator === 'eda' || kind === 'AWXMeshIngress' ? 'v1alpha1' : 'v1beta1';
-  const body = spec.trim() ? `\n${indented(spec.trimEnd(), 2)}` : ' {}';
-  return `apiVersion: ${operator}.ansible.com/${version}\nkind: ${kind}\nmetadata:\n  name: ${name}\nspec:${body}\n`;
+  return `apiVersion: ${operator}.ansible.com/${version}\nkind: ${kind}\nmetadata:\n  name: ${name}\n${specText(spec)}\n`;
 }
 
 function kustomizationText(operator: Operator, release: string, manifests: readonly string[]): string {

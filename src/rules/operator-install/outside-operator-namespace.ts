@@ -1,4 +1,4 @@
-import { POD_SPEC } from '../../kubernetes/pod/location.ts';
+import { CONTAINERS } from '../../kubernetes/pod/location.ts';
 import type { OperatorInstall } from '../../model/build.ts';
 import type { Rule } from '../../model/rule.ts';
 import { listAt, stringAt, valueAt } from '../../model/value.ts';
@@ -9,7 +9,7 @@ import { indexBy } from '../facts/estate.ts';
 import { metadataRef } from '../facts/spec.ts';
 
 function watchesOnlyItself({ deployment }: OperatorInstall): boolean {
-  return listAt(deployment?.node.value, [...POD_SPEC, 'containers'])
+  return listAt(deployment?.node.value, CONTAINERS)
     .flatMap((container) => listAt(container, ['env']))
     .some(
       (variable) => stringAt(variable, ['name']) === 'WATCH_NAMESPACE' && valueAt(variable, ['valueFrom', 'fieldRef']),

@@ -1,6 +1,6 @@
 import { NAME_HASH } from '../../build/kustomize/name-hash.ts';
 import type { Manifest } from '../../model/build.ts';
-import type { Fix } from '../../model/fix.ts';
+import { type Fix, fix, setTo } from '../../model/fix.ts';
 import type { Installation } from '../../model/installation.ts';
 import { nodeAt } from '../../model/node.ts';
 import type { Problem } from '../../model/problem.ts';
@@ -24,7 +24,8 @@ function hashFixes(manifest: Manifest, name: string): Fix[] {
   const key = manifest.kind === 'Secret' ? 'secretGenerator' : 'configMapGenerator';
   const index = listAt(root?.value, [key]).findIndex((generator) => stringAt(generator, ['name']) === name);
   if (!root || index < 0) return [];
-  return fixSetting('Turn off the name hash', { root, path: [key, index, 'options', 'disableNameSuffixHash'] }, true)();
+  const at = { root, path: [key, index, 'options', 'disableNameSuffixHash'] };
+  return [fix('Turn off the name hash', setTo(at, true))];
 }
 
 /** For a field, a key that marks a Secret as being meant for it. */

@@ -9,6 +9,9 @@ import { manifestsBeside } from '../facts/estate.ts';
 import { firstWritten, fixSetting, runs, specRef, written, writtenText } from '../facts/spec.ts';
 import { isRootOwned, WORLD_WRITABLE } from './provisioners.ts';
 
+/** The PostgreSQL images that run as UID 26. */
+const UNPRIVILEGED_IMAGE = /sclorg|rhel/;
+
 /** The claim that a backup writes to: its own, or one that the repository supplies. */
 function backupClaim({ installation, estate }: Subject): Pick<Claim, 'className' | 'classField'> | undefined {
   const name = writtenText(installation, 'backup_pvc');
@@ -21,7 +24,7 @@ function backupClaim({ installation, estate }: Subject): Pick<Claim, 'className'
 function backupProblems(subject: Subject): Problem[] {
   const { installation } = subject;
   const claim = backupClaim(subject);
-  const isUnprivileged = /sclorg|rhel/.test(writtenText(installation, 'postgres_image') ?? 'sclorg');
+  const isUnprivileged = UNPRIVILEGED_IMAGE.test(writtenText(installation, 'postgres_image') ?? 'sclorg');
   if (!claim || !isUnprivileged || runs(installation, 'eda', { before: '0.0.5' })) return [];
   if (!isRootOwned(providerOf(subject, claim).name)) return [];
   const message = `The backup's pod runs as UID 26 with no \`fsGroup\`. If this storage hands out volumes that only root may write to, as most disks do, it cannot create its directory and the backup fails. Give the volume to UID 26, or set \`postgres_image: postgres\` with \`postgres_image_version: "${databaseOf(installation).major}"\`, which runs as root.`;
@@ -42,7 +45,7 @@ function permissionProblems(subject: Subject): Problem[] {
   const isHandled =
     (hasInit && written(installation, ...initField)) ||
     written(installation, 'postgres_security_context_settings', 'runAsUser') === 0;
-  if (isHandled || (image && !/sclorg|rhel/.test(image))) return [];
+  if (isHandled || (image && !UNPRIVILEGED_IMAGE.test(image))) return [];
   const provider = providerOf(subject, claim).name;
   const upgrades = before !== undefined && migratesPostgres(before.installation, installation);
   if (!(isRootOwned(provider) || (upgrades && !WORLD_WRITABLE.test(provider)))) return [];
