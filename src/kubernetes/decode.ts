@@ -65,8 +65,8 @@ function mismatch(path: Path, value: Value, expected: Type): Violation {
 
 /** The field one level up from where `key` belongs: a neighbour that is written, or else the only one that fits. */
 function homeOf(key: string, map: ValueMap, struct: Struct): string | undefined {
-  const homes = [...struct.fields].flatMap(([name, type]) =>
-    type.kind === 'struct' && type.fields.has(key) ? name : [],
+  const homes = [...struct.fields()].flatMap(([name, type]) =>
+    type.kind === 'struct' && type.fields().has(key) ? name : [],
   );
   return homes.find((name) => map[name] !== undefined) ?? (homes.length === 1 ? homes[0] : undefined);
 }
@@ -106,7 +106,7 @@ function unknownField(path: Path, map: ValueMap, struct: Struct): Violation {
   } as const;
   // `envFrom` has `secretRef` where a variable has `secretKeyRef`.
   const keyRef = key.replace(/Ref$/, 'KeyRef');
-  const meant = struct.fields.has(keyRef) ? keyRef : didYouMean(key, struct.fields.keys());
+  const meant = struct.fields().has(keyRef) ? keyRef : didYouMean(key, struct.fields().keys());
   if (meant) {
     const repairs = map[meant] === undefined ? [renaming(path, meant)] : [];
     return { ...unknown, reason: `${reason} (did you mean ${code(meant)}?)`, related: [[...outer, meant]], repairs };
@@ -126,9 +126,10 @@ export function decode(object: ValueMap, type: Type): Violation[] {
     if (value === null || value === undefined) return;
     if (expected.kind === 'string' && typeof value === 'string') return;
     if (expected.kind === 'struct' && isMap(value)) {
+      const fields = expected.fields();
       for (const key in value) {
         steps[depth] = key;
-        const field = expected.fields.get(key);
+        const field = fields.get(key);
         if (field) visit(value[key], field, depth + 1);
         else if (value[key] !== undefined && !isPlaceholder(key)) {
           violations.push(unknownField(steps.slice(0, depth + 1), value, expected));

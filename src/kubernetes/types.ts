@@ -1,3 +1,4 @@
+import { lazy } from '../model/lazy.ts';
 import { memoizedByText } from '../model/memo.ts';
 import derived from './types.json' with { type: 'json' };
 
@@ -6,7 +7,8 @@ type ScalarKind = 'string' | 'boolean' | 'int32' | 'int64' | 'intOrString' | 'qu
 export interface Struct {
   readonly kind: 'struct';
   readonly name: string;
-  readonly fields: ReadonlyMap<string, Type>;
+  /** Linked on first use, as an object has few of the structs that its kind allows. */
+  fields(): ReadonlyMap<string, Type>;
 }
 
 export type Type =
@@ -47,7 +49,8 @@ function build(name: string): Type {
   if (name.startsWith('{}')) return { kind: 'map', of: typeNamed(name.slice(2)) };
   const fields = (derived as Table)[name] ?? ADDED[name];
   if (!fields) return { kind: name as ScalarKind };
-  return { kind: 'struct', name, fields: new Map(Object.entries(fields).map(([key, of]) => [key, typeNamed(of)])) };
+  const link = (): Map<string, Type> => new Map(Object.entries(fields).map(([key, of]) => [key, typeNamed(of)]));
+  return { kind: 'struct', name, fields: lazy(link) };
 }
 
 /** A type as the table spells it: `Deployment`, `int32`, `[]EnvVar` or `{}string`. */
@@ -55,6 +58,6 @@ export const typeNamed = memoizedByText(build);
 
 /** The type of a struct's field, a map's value or a list's item. */
 export function fieldType(type: Type, step: string | number): Type | undefined {
-  if (type.kind === 'struct') return type.fields.get(String(step));
+  if (type.kind === 'struct') return type.fields().get(String(step));
   return 'of' in type ? type.of : undefined;
 }

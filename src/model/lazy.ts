@@ -1,5 +1,3 @@
-import { createRequire } from 'node:module';
-
 /** Computes on first use. */
 export function lazy<T>(compute: () => T): () => T {
   let result: { value: T } | undefined;
@@ -11,5 +9,5 @@ export function lazy<T>(compute: () => T): () => T {
 
 /** Keeps a library that most runs never need out of the bundle and out of start-up. */
 export function lazyLibrary<T>(name: string): () => T {
-  return lazy(() => createRequire(import.meta.url)(name) as T);
+  return lazy(() => process.getBuiltinModule('node:module').createRequire(import.meta.url)(name) as T);
 }

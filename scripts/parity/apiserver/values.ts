@@ -61,7 +61,7 @@ export function mistyped(text: string, random: Random): string {
 }
 
 export function anyKey(type: Type, random: Random): string {
-  if (type.kind === 'struct') return random.pick([...type.fields.keys()]);
+  if (type.kind === 'struct') return random.pick([...type.fields().keys()]);
   return random.pick(type.kind === 'map' && type.of.kind === 'quantity' ? RESOURCE_NAMES : TEXTS);
 }
 
@@ -103,7 +103,7 @@ export function plausibleValue(type: Type, key: string, random: Random): Value {
     case 'map':
     case 'struct': {
       const keys = Array.from({ length: random.below(3) }, () => anyKey(type, random));
-      const typeOf = (each: string): Type => (type.kind === 'struct' ? type.fields.get(each) : type.of) ?? type;
+      const typeOf = (each: string): Type => (type.kind === 'struct' ? type.fields().get(each) : type.of) ?? type;
       return Object.fromEntries(keys.map((each) => [each, plausibleValue(typeOf(each), each, random)]));
     }
     default:

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path/posix';
+import { posix } from 'node:path';
 import type { Installation } from '../../model/installation.ts';
 import { isApplication } from '../../model/installation.ts';
 import type { Problem } from '../../model/problem.ts';
@@ -31,7 +31,8 @@ function moveProblems({ installation, before, estate }: Subject): Problem[] {
   // One overlay that replaces another may be a new site.
   const [was, is] = [before.installation.build, installation.build];
   const isOtherSite =
-    was.file !== is.file && (before.installation.resource.name !== name || dirname(was.file) !== dirname(is.file));
+    was.file !== is.file &&
+    (before.installation.resource.name !== name || posix.dirname(was.file) !== posix.dirname(is.file));
   // Where no operator was watching, nothing ran.
   const joinsOperator =
     part === 'namespace' &&

@@ -1,5 +1,4 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { lazyLibrary } from '../../../model/lazy.ts';
 import { InputError } from '../../../model/tree.ts';
@@ -17,6 +16,7 @@ const API_VERSIONS = [
   'eda.ansible.com/v1alpha1/EDA',
 ];
 
+const os = lazyLibrary<typeof import('node:os')>('node:os');
 const processes = lazyLibrary<typeof import('node:child_process')>('node:child_process');
 
 interface HelmRun {
@@ -57,7 +57,7 @@ function environmentFor(home: string): NodeJS.ProcessEnv {
 
 /** Runs `helm template` on a scratch copy of a chart. It stays offline, since no option that goes online is given. */
 export function runHelm({ label, files, values, name, namespace }: HelmRun): HelmResult {
-  const home = mkdtempSync(join(tmpdir(), 'awx-policy-helm-'));
+  const home = mkdtempSync(join(os().tmpdir(), 'awx-policy-helm-'));
   try {
     writeChart(join(home, 'chart'), files);
     writeFileSync(join(home, 'values.json'), JSON.stringify(values));

@@ -1,3 +1,4 @@
+import { lazy } from '../../../model/lazy.ts';
 import { isMap, isTruthy, type Value, valueAt } from '../../../model/value.ts';
 import { printed } from '../python-text.ts';
 
@@ -10,13 +11,16 @@ export type Scope = (name: string) => Result;
 
 export class JinjaSyntaxError extends Error {}
 
-const TOKEN =
-  /\s*("(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\[\s\S])*'|\d[\d_]*(?:\.\d+)?(?:[eE][-+]?\d+)?\w*|[\p{L}_][\p{L}\d_]*|\*\*|\/\/|[=!<>]=|\S)/uy;
+/** Made on first use, because a Unicode class is slow to set up and few specs hold an expression. */
+const tokenPattern = lazy(
+  () =>
+    /\s*("(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\[\s\S])*'|\d[\d_]*(?:\.\d+)?(?:[eE][-+]?\d+)?\w*|[\p{L}_][\p{L}\d_]*|\*\*|\/\/|[=!<>]=|\S)/uy,
+);
 const CONSTANTS = new Map<string, Value>(
   Object.entries({ true: true, True: true, false: false, False: false, none: null, None: null }),
 );
 const BINARY = /^(?:[-+*/%~<>]|\*\*|\/\/|[=!<>]=|and|or|in)$/;
-const NAME = /^[\p{L}_]/u;
+const isName = (token: string): boolean => /^[\p{L}_]/u.test(token);
 const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
 const MAX_DEPTH = 50;
 
@@ -62,9 +66,10 @@ export class Expression {
   private take(): string {
     const taken = this.next;
     this.end = this.afterNext;
-    TOKEN.lastIndex = this.end;
-    const match = TOKEN.exec(this.text);
-    [this.next, this.afterNext] = match ? [match[1] ?? '', TOKEN.lastIndex] : ['', this.end];
+    const pattern = tokenPattern();
+    pattern.lastIndex = this.end;
+    const match = pattern.exec(this.text);
+    [this.next, this.afterNext] = match ? [match[1] ?? '', pattern.lastIndex] : ['', this.end];
     return taken;
   }
 
@@ -73,7 +78,7 @@ export class Expression {
   }
 
   private name(): string {
-    if (!NAME.test(this.next)) throw new JinjaSyntaxError();
+    if (!isName(this.next)) throw new JinjaSyntaxError();
     return this.take();
   }
 
@@ -122,7 +127,7 @@ export class Expression {
     if (this.next === '(') return this.sole(this.bracketed());
     if (this.next === '[' || this.next === '{') return void this.bracketed();
     const token = this.take();
-    if (NAME.test(token)) return CONSTANTS.has(token) ? CONSTANTS.get(token) : this.scope(token);
+    if (isName(token)) return CONSTANTS.has(token) ? CONSTANTS.get(token) : this.scope(token);
     if (/^\d/.test(token)) return /^\d+$/.test(token) ? Number(token) : undefined;
     if (!/^["']./s.test(token)) throw new JinjaSyntaxError();
     let text = token.slice(1, -1);
