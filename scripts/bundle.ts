@@ -35,8 +35,7 @@ await Promise.all([
     plugins: [bundleOnDemand],
     outExtension: { '.js': '.cjs' },
     define: { 'import.meta.url': '__filename' },
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
     lineLimit: 200,
   }),
   build({

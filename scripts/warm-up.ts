@@ -51,7 +51,7 @@ async function warmUp(): Promise<void> {
   writeFiles(root, Object.fromEntries(FILES));
   // V8 takes a cache only under the flags that it was made with, and the CLI loads it before changing any.
   v8.setFlagsFromString = (): void => {};
-  const { cli, script } = loadCli(join(__dirname, 'cli.cjs'));
+  const { cli, script } = loadCli(join(__dirname, 'cli.cjs'), require);
   for (const args of [['check'], ['check', '--format=json']]) await cli.main([...args, root]);
   rmSync(root, { recursive: true });
   writeFileSync(join(__dirname, 'cli.cache'), script.createCachedData());

@@ -12,6 +12,9 @@ const FEWER_SMALLER_JOBS = [
   '--semi-space-growth-factor=16',
 ];
 
+/** Most patterns run a few times, and those that run often are compiled to machine code instead. */
+const PLAIN_PATTERNS = '--no-regexp-peephole-optimization';
+
 function flagsFor(files: number): readonly string[] {
   if (files < FEW_FILES) return ['--no-sparkplug', '--regexp-tier-up-ticks=100', ...FEWER_SMALLER_JOBS];
   return files < MANY_FILES ? ['--no-opt'] : FEWER_SMALLER_JOBS;
@@ -22,5 +25,5 @@ function flagsFor(files: number): readonly string[] {
  * compiling, and a longer one with fewer and smaller jobs. Node 22 and later need no help.
  */
 export function tuneFor(files: number): void {
-  if (process.version.startsWith('v20.')) setFlagsFromString(flagsFor(files).join(' '));
+  if (process.version.startsWith('v20.')) setFlagsFromString([PLAIN_PATTERNS, ...flagsFor(files)].join(' '));
 }

@@ -99,10 +99,22 @@ test("an editor's schema follows the release", () => {
   expect([accepts(['config'], { exclude: ['a'] }), accepts(['config'], { exclud: ['a'] })]).toEqual([true, false]);
 });
 
+test('a slow reader gets the whole of a long report', () => {
+  const fields = Array.from({ length: 300 }, (_, index) => `unheard_of_${index}: 1`);
+  const { root } = directoryWith(exampleFiles({ spec: fields.join('\n') }));
+  const pipeline =
+    '"$0" dist/awx-policy-bot.cjs check "$1" --format json | { read -r first; sleep 0.2; echo "$first"; cat; }';
+  const stdout = execFileSync('sh', ['-c', pipeline, process.execPath, root], { encoding: 'utf8' });
+  expect(stdout.length).toBeGreaterThan(65_536); // What a pipe holds.
+  expect(findingsOf({ stdout })).toHaveLength(fields.length);
+});
+
 test('the build leaves a code cache that this Node accepts', () => {
   const script = `import { readFileSync } from 'node:fs';
+    import { createRequire } from 'node:module';
     import { loadCli } from './src/cli/code-cache.ts';
-    console.log('%s', loadCli(process.cwd() + '/dist/cli.cjs', readFileSync('dist/cli.cache')).script.cachedDataRejected);`;
+    const bundle = process.cwd() + '/dist/cli.cjs';
+    console.log('%s', loadCli(bundle, createRequire(bundle), readFileSync('dist/cli.cache')).script.cachedDataRejected);`;
   expect(String(execFileSync(process.execPath, ['--import', 'tsx', '--input-type=module', '--eval', script]))).toBe(
     'false\n',
   );
