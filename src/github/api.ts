@@ -85,7 +85,7 @@ export class Api {
     connectionOf: (data: Data) => Connection<Node>,
   ): Promise<Node[]> {
     const nodes: Node[] = [];
-    for (let after: string | null = null; ; ) {
+    for (let after: string | null = null; ;) {
       const page: Connection<Node> = connectionOf(await this.graphql<Data>(document, { ...variables, after }));
       nodes.push(...page.nodes);
       if (!page.pageInfo.hasNextPage) return nodes;

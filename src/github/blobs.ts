@@ -26,7 +26,7 @@ function blobsQuery(files: readonly RemoteFile[]): string {
 
 function takeBatch(waiting: RemoteFile[], most: number): RemoteFile[] {
   const batch: RemoteFile[] = [];
-  for (let bytes = 0; waiting.length && batch.length < most && bytes < BATCH_BYTES; ) {
+  for (let bytes = 0; waiting.length && batch.length < most && bytes < BATCH_BYTES;) {
     const file = waiting.pop() as RemoteFile;
     batch.push(file);
     bytes += file.bytes;

@@ -1,5 +1,5 @@
 import { setImmediate as tick } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { GitHub } from '../../scripts/stand-in/github.ts';
 import { Evaluator } from '../../src/app/evaluation/evaluator.ts';
@@ -49,7 +49,7 @@ describe('scheduling', () => {
 
   test('the local queue keeps its limits, and ends each pull request on its newest job', () => {
     const arrivals = fc.array(fc.tuple(fc.integer({ min: 1, max: 3 }), fc.integer({ min: 1, max: 4 }), fc.boolean()));
-    const property = fc.asyncProperty(arrivals, async (events) => {
+    const property = fc.property(arrivals, async (events) => {
       const running = [];
       const [newest, handled, breaches] = [{}, {}, []];
       const queue = new LocalQueue(async (job) => {

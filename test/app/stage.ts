@@ -50,14 +50,19 @@ async function* cutOff(bytes) {
 }
 
 function intercept(github) {
-  github.origin = 'http://127.0.0.1:1';
+  // nock answers here and nothing listens. The port must be one that fetch allows.
+  github.origin = 'http://127.0.0.1:2';
   for (const method of ['GET', 'POST', 'PATCH']) {
     nock(github.origin)
       .persist()
       .intercept(/.*/, method)
-      .reply(async function (url, sent) {
-        const body = typeof sent === 'string' ? sent : JSON.stringify(sent);
-        const reply = await respond(github, { method, url, authorization: this.req.headers.authorization, body });
+      .reply(async (request) => {
+        const reply = await respond(github, {
+          method,
+          url: request.url.slice(github.origin.length),
+          authorization: request.headers.get('authorization') ?? undefined,
+          body: await request.text(),
+        });
         return [reply.status, reply.cut ? Readable.from(cutOff(reply.body)) : reply.body, reply.headers];
       });
   }

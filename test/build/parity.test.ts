@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { directoryWith } from '../support/disk.ts';
@@ -22,10 +22,10 @@ const byName = (objects) =>
 test.skipIf(!hasProgram('kustomize'))(
   'generated overlays give the objects that kustomize gives, and fail where it fails',
   { timeout: 60_000 + RUNS * 1000 },
-  () => {
+  async () => {
     const directory = directoryWith({});
     let built = 0;
-    for (const files of fc.sample(overlays, { seed: SEED, numRuns: RUNS })) {
+    for (const files of await fc.sample(overlays, { seed: SEED, numRuns: RUNS })) {
       directory.write(files);
       const real = spawnSync('kustomize', ['build', 'overlay'], { cwd: directory.root, encoding: 'utf8' });
       const build = buildsOf(files, { also: ['overlay/kustomization.yaml'] }).find(({ file }) =>

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyOperation } from '../../src/build/kustomize/json-patch.ts';
 import { mergeNodes } from '../../src/build/kustomize/merge.ts';
@@ -29,8 +29,8 @@ function reference(target, patch) {
   return result;
 }
 
-test('a merge patch on a custom resource is a JSON merge patch, and leaves its inputs alone', () => {
-  fc.assert(
+test('a merge patch on a custom resource is a JSON merge patch, and leaves its inputs alone', async () => {
+  await fc.assert(
     fc.property(map, map, (target, patch) => {
       const before = node(target);
       expect(mergeNodes(before, node(patch), {}).value).toEqual(reference(target, patch));
@@ -48,8 +48,8 @@ function freePointers(value, prefix = '') {
   return [`${prefix}/${Array.isArray(value) ? 0 : 'new'}`, ...below];
 }
 
-test('`add` puts a value where `test` finds it and `remove` takes it out again', () => {
-  fc.assert(
+test('`add` puts a value where `test` finds it and `remove` takes it out again', async () => {
+  await fc.assert(
     fc.property(map, any, fc.nat(), (target, value, choice) => {
       const pointers = freePointers(target);
       const path = pointers[choice % pointers.length];
@@ -91,9 +91,9 @@ const FIELDS = `resources components patches patchesJson6902 patchesStrategicMer
   commonLabels vars secretGenerator configMapGenerator generatorOptions configurations transformers generators namespace
   namePrefix`.split(/\s+/);
 
-test('no kustomization, however malformed, makes building throw', () => {
+test('no kustomization, however malformed, makes building throw', async () => {
   const fields = fc.dictionary(fc.constantFrom(...FIELDS), fc.oneof(junk.any, fc.array(junk.map)), { maxKeys: 3 });
-  fc.assert(
+  await fc.assert(
     fc.property(fields, (more) => {
       const files = {
         'kustomization.yaml': { ...operatorBase('2.19.1', 'awx', ['awx.yaml']), ...more },
@@ -105,13 +105,13 @@ test('no kustomization, however malformed, makes building throw', () => {
   );
 });
 
-test('no Flux or Argo CD object, however malformed, makes building throw', () => {
+test('no Flux or Argo CD object, however malformed, makes building throw', async () => {
   const types = fc.constantFrom(
     ['kustomize.toolkit.fluxcd.io/v1', 'Kustomization'],
     ['argoproj.io/v1alpha1', 'Application'],
     ['argoproj.io/v1alpha1', 'ApplicationSet'],
   );
-  fc.assert(
+  await fc.assert(
     fc.property(types, junk.map, ([apiVersion, kind], spec) => {
       const files = { 'deploy.yaml': documents(object(apiVersion, kind, 'awx', { spec })), 'app/awx.yaml': awx() };
       expect(buildsOf(files).length).toBeGreaterThan(0);
@@ -120,9 +120,9 @@ test('no Flux or Argo CD object, however malformed, makes building throw', () =>
   );
 });
 
-test('CRLF and a byte order mark change nothing', () => {
+test('CRLF and a byte order mark change nothing', async () => {
   const objectsOf = (files) => buildsOf(files).flatMap(({ manifests }) => manifests.map(({ node }) => node.value));
-  fc.assert(
+  await fc.assert(
     fc.property(overlays, (files) => {
       const saved = Object.entries(files).map(([path, text]) => [path, `\uFEFF${text.replaceAll('\n', '\r\n')}`]);
       expect(objectsOf(Object.fromEntries(saved))).toEqual(objectsOf(files));

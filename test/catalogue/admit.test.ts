@@ -1,5 +1,5 @@
 import { Ajv } from 'ajv';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { admit, fieldsOf, jsonSchemaOf, KINDS } from '../../src/catalogue/index.ts';
 import { manifestOf } from '../../src/model/build.ts';
@@ -109,7 +109,7 @@ describe('admission', () => {
     expect(summary(admitText(resourceText('').replace(from, to)))).toEqual([place]);
   });
 
-  it('agrees with its own JSON Schema, and can word and fix whatever it refuses', () => {
+  it('agrees with its own JSON Schema, and can word and fix whatever it refuses', async () => {
     const validate = new Ajv({ strict: false }).compile(jsonSchemaOf('AWX', '2.19.1'));
     const scalar = fc.constantFrom('', 'yes', '2', 'NodePort', 'a: b', '- a', 'a=b', 0, 1.5, true);
     const keys = fc.constantFrom('name', 'requests', 'cpu', 'setting', 'value', 'constructor');
@@ -129,7 +129,7 @@ describe('admission', () => {
       const resource = parseYaml({ file: '', text }, 'kustomize').documents[0].value;
       expect(problems.length === 0).toBe(validate(resource));
     });
-    fc.assert(property, { seed: 1, numRuns: 400 });
+    await fc.assert(property, { seed: 1, numRuns: 400 });
   });
 
   it('writes out a generated map, which has no spelling of its own', () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { PatchSet, patchesFor } from '../../src/edit/patches.ts';
@@ -91,7 +91,7 @@ test('a patch holds only the lines that change', () => {
   ]);
 });
 
-test('whatever the layout, an edit gives the intended value and no other change', () => {
+test('whatever the layout, an edit gives the intended value and no other change', async () => {
   const scalar = fc.oneof(
     fc.constantFrom(
       '',
@@ -134,7 +134,7 @@ test('whatever the layout, an edit gives the intended value and no other change'
         )
       : []),
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(
       value,
       value,

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Git } from '../../scripts/stand-in/git.ts';
 import { suggestionIn } from '../../scripts/stand-in/repository.ts';
@@ -87,7 +87,7 @@ describe('comments', () => {
     expect(markerOf(`Quoted: ${forged}`).size).toBe(0);
   });
 
-  test('the hunks read from a patch are those that it was made of', () => {
+  test('the hunks read from a patch are those that it was made of', async () => {
     const text = fc.array(fc.constantFrom('a', 'b', 'c', '@@ -1 +900,2 @@', 'd\r@@ -1 +800 @@'), {
       maxLength: 40,
       size: 'max',
@@ -100,16 +100,16 @@ describe('comments', () => {
         expect(hunksOf(patch).map(({ line, endLine }) => [line, endLine])).toEqual(expected);
       }
     });
-    fc.assert(property, { seed: 2 });
+    await fc.assert(property, { seed: 2 });
   });
 });
 
 describe('stored formats', () => {
-  test('any text survives in a marker', () => {
+  test('any text survives in a marker', async () => {
     const property = fc.property(fc.oneof(fc.string({ unit: 'grapheme' }), fc.constant(' --> ')), (check) => {
       expect(markerOf(marked({ check }, 'text')).get('check')).toBe(check);
     });
-    fc.assert(property, { seed: 3 });
+    await fc.assert(property, { seed: 3 });
   });
 
   test('version 1 reads as it was written, and a later version with more keys reads too', () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { fixFiles, renderFiles, reviewFiles } from '../support/repository.ts';
 import { errors, found, gaps, specOf, withValues } from './fixtures.ts';
@@ -158,7 +158,7 @@ describe('fixes', () => {
   });
 });
 
-it('reviews values of any shape without throwing', () => {
+it('reviews values of any shape without throwing', async () => {
   const key = fc.constantFrom(
     ...'AWX enabled spec postgres name customSecrets admin cpPullCredentials dockerconfig customVolumes projects extraDeploy operator-controller operator-controller-containers awx-manager template containers env __proto__'.split(
       ' ',
@@ -177,5 +177,5 @@ it('reviews values of any shape without throwing', () => {
   const property = fc.property(map, (values) => {
     expect(reviewFiles(withValues(JSON.stringify(values))).findings).toBeInstanceOf(Array);
   });
-  fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });

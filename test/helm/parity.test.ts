@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { renderRemoteChart } from '../../src/build/helm/remote.ts';
 import { UNKNOWN } from '../../src/model/placeholder.ts';
@@ -157,13 +157,13 @@ function compare(directory, version, given) {
 }
 
 describe.skipIf(!charts.length)('the model of the official chart', () => {
-  it.each(charts)('agrees with helm on %s', { timeout: 60_000 + runs * 1000 }, (directory) => {
+  it.each(charts)('agrees with helm on %s', { timeout: 60_000 + runs * 1000 }, async (directory) => {
     const { version } = parse(readFileSync(join(directory, 'Chart.yaml'), 'utf8'))[0].value;
     const outcomes = { renders: 0, fails: 0 };
     const property = fc.property(values, (given) => {
       outcomes[compare(directory, version, given)] += 1;
     });
-    fc.assert(property, {
+    await fc.assert(property, {
       numRuns: runs,
       seed: Number(process.env.AWX_CHART_SEED ?? 1),
       endOnFailure: true,

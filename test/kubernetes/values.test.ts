@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { imageFlaw, joinImage, splitImage } from '../../src/kubernetes/image.ts';
 import { SCHEDULE } from '../../src/kubernetes/kinds/schedule.ts';

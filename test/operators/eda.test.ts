@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { snakeCase } from '../../src/operators/eda/snake-case.ts';
 import { OBJECT_RULES } from '../../src/rules/objects/index.ts';
@@ -44,14 +44,14 @@ describe('snakeCase', () => {
     ['a1b2', 'a_1_b2'],
   ])('makes %s into %s', (key, snake) => expect(snakeCase(key)).toBe(snake));
 
-  it('changes only case and separators', () => {
+  it('changes only case and separators', async () => {
     const bare = (key) => key.replace(/[_-]/g, '').toLowerCase();
     const key = fc.stringMatching(/^(?:[a-cA-C1_./-]|IP|URL|s){1,12}$/);
     const property = fc.property(
       key,
       (each) => bare(snakeCase(each)) === bare(each) && !/[A-Z-]/.test(snakeCase(each)),
     );
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { AWX_VERSIONS } from '../../src/operators/awx/releases.ts';
 import { afterFix, errorsOf, objectOf, objectsOf, reported } from './support.ts';
@@ -78,7 +78,7 @@ describe('text that works', () => {
   });
 });
 
-it('renders on every release whatever text the fields hold', () => {
+it('renders on every release whatever text the fields hold', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'ab1 \n\t:-#\'"\\{}[]%*&|>', '{{', '{%', '- '), maxLength: 14 });
   const names = [
     'hostname',
@@ -100,5 +100,5 @@ it('renders on every release whatever text the fields hold', () => {
       expect.arrayContaining(['Deployment', 'Ingress']),
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 80 });
+  await fc.assert(property, { seed: 1, numRuns: 80 });
 });

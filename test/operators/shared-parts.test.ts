@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseDocument } from 'yaml';
 import { evaluate } from '../../src/review/evaluate.ts';
@@ -75,7 +75,7 @@ test.each([
   expectNoInfluence(other, one);
 });
 
-test('nothing carries over from a resource that differs in a few fields', () => {
+test('nothing carries over from a resource that differs in a few fields', async () => {
   const specs = ['render', 'faults']
     .flatMap(recorded)
     .map(([, { files }]) => parseDocument(files['awx.yaml'] ?? ''))
@@ -90,5 +90,5 @@ test('nothing carries over from a resource that differs in a few fields', () => 
     (release, base, one, other) =>
       expectNoInfluence(filesOf(release, [...base, ...one]), filesOf(release, [...base, ...other])),
   );
-  fc.assert(property, { seed: 7, numRuns: 150 });
+  await fc.assert(property, { seed: 7, numRuns: 150 });
 });

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { loadPolicy } from '../../src/policy/load.ts';
 import { describeLoosening } from '../../src/policy/loosening.ts';
@@ -70,7 +70,7 @@ waivers:
   expect(policy.rules.has('require-tls')).toBe(true);
 });
 
-test('no document makes loading throw', () => {
+test('no document makes loading throw', async () => {
   const key = fc.constantFrom(
     'extends',
     'exclude',
@@ -102,7 +102,7 @@ test('no document makes loading throw', () => {
     expect(policy.rules.has('invalid-configuration')).toBe(true);
     expect(describeLoosening(policy, policy)).toEqual([]);
   });
-  fc.assert(property, { seed: 5, numRuns: 300 });
+  await fc.assert(property, { seed: 5, numRuns: 300 });
 });
 
 test('a severity lowers, raises, removes or adds a rule', () => {

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { RELEASES } from '../../src/model/releases.ts';
 import { definitionProblems } from '../../src/policy/own.ts';
@@ -40,7 +40,7 @@ const anyValue = fc.constantFrom(
   { key: 1 },
 );
 
-test.each(Object.values(PACK_POLICIES).flat())('$id can judge any spec', (definition) => {
+test.each(Object.values(PACK_POLICIES).flat())('$id can judge any spec', async (definition) => {
   const read = Array.from(definition.when?.matchAll(/spec((?:\.\??\w+(?![\w(]))+)/g) ?? [], ([path]) =>
     path.replaceAll('?', ''),
   );
@@ -67,5 +67,5 @@ test.each(Object.values(PACK_POLICIES).flat())('$id can judge any spec', (defini
     const messages = reviewFiles(repository).findings.map(({ message }) => message);
     expect(messages.filter((message) => message.includes(`\`${definition.id}\` could not judge`))).toEqual([]);
   });
-  fc.assert(property, { seed: 5, numRuns: 6 });
+  await fc.assert(property, { seed: 5, numRuns: 6 });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyse } from '../../src/python/analyse.ts';
 
@@ -65,9 +65,9 @@ test.each([
   expect(analysis.defined).toEqual(defined);
 });
 
-test('any text is valid once it is a JSON string, and no text makes the analysis throw', () => {
+test('any text is valid once it is a JSON string, and no text makes the analysis throw', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'"\'\\\n ()[]{}:=,.#a1é') });
-  fc.assert(
+  await fc.assert(
     fc.property(text, (value) => {
       analyse(`A = ${value}`);
       expect(analyse(`A = ${JSON.stringify(value)}`)).toEqual({ read: [], defined: ['A'] });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { code } from '../../src/model/wording.ts';
 import { markdownReport } from '../../src/report/markdown.ts';
@@ -100,9 +100,9 @@ test('text becomes no mention, link or markup', () => {
   expect(codeBlock(['```', '@bob'], 'diff')).toBe('````diff\n```\n@bob\n````');
 });
 
-test('whatever a value holds, it stays within one code span', () => {
+test('whatever a value holds, it stays within one code span', async () => {
   const value = fc.string({ unit: fc.constantFrom('`', '``', '\n', ' ', '@bob', '<b>', '\\', '\r') });
-  fc.assert(
+  await fc.assert(
     fc.property(value, (text) => {
       expect(code(text)).not.toMatch(/[\r\n]/);
       expect(inertMessage(`<a ${code(text)} b>`)).toBe(`\\<a ${code(text)} b\\>`);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { markdownReport } from '../../src/report/markdown.ts';
 import { review } from '../../src/review/review.ts';
@@ -222,12 +222,12 @@ describe('fixes', () => {
     expect([quick.notes, full.notes]).toEqual([[expect.stringContaining('errors only')], []]);
   });
 
-  test('files as people save them get the same findings, and keep their form', () => {
+  test('files as people save them get the same findings, and keep their form', async () => {
     const clean = site(`web_replicas: "2" # two\n${env(['A', 'true'], ['B', '5'])}`);
     const repaired = fixFiles(clean);
     expect(reviewFiles(repaired).findings).toEqual([]);
     const habits = fc.record({ crlf: fc.boolean(), bom: fc.boolean(), indent: fc.nat(3), emptyDocument: fc.boolean() });
-    fc.assert(
+    await fc.assert(
       fc.property(habits, ({ crlf, bom, indent, emptyDocument }) => {
         const save = (text) =>
           (bom ? '\uFEFF' : '') +

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseEmbedded, parseYaml } from '../../src/yaml/parse.ts';
 import { originOf, spellingOf } from '../../src/yaml/resolve.ts';
@@ -127,7 +127,7 @@ describe('origins', () => {
   });
 });
 
-test('each of a series of values reads back as itself', () => {
+test('each of a series of values reads back as itself', async () => {
   const key = fc.constantFrom('a', 'b', 'on', 'x: y', '');
   const { map } = fc.letrec((tie) => ({
     map: fc.dictionary(key, tie('value'), { minKeys: 1, maxKeys: 3, noNullPrototype: true }),
@@ -143,5 +143,5 @@ test('each of a series of values reads back as itself', () => {
     for (const value of values)
       expect(parseYaml({ file: '', text: series.write(value) }, 'kubectl').documents[0].value).toEqual(value);
   });
-  fc.assert(property, { seed: 3, numRuns: 300 });
+  await fc.assert(property, { seed: 3, numRuns: 300 });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { visit } from 'yaml';
 import { compose } from '../../src/yaml/lenient.ts';
@@ -38,7 +38,7 @@ test.each([
   expect(composeFromSkeleton(text)).toBeUndefined();
 });
 
-test('a skeleton with its words put back reads as the text itself', () => {
+test('a skeleton with its words put back reads as the text itself', async () => {
   const word = fc.constantFrom('x', 'key', 'a-b.c/d', '12', '_', 'xx.', 'é', '../up', '-1', '<<', '~');
   const mark = fc.constantFrom(...'[]{},"\'?:-.#|>\t ', '| # note', '>-', '|+', '---', '...', '"q r"', "'s''t'");
   const line = fc.tuple(
@@ -46,7 +46,7 @@ test('a skeleton with its words put back reads as the text itself', () => {
     fc.constantFrom('', '- ', 'name: ', 'name: ', '- item: ', 'long_key:'),
     fc.array(fc.oneof(word, word, mark), { maxLength: 3 }).map((parts) => parts.join('')),
   );
-  const texts = fc.sample(fc.array(line, { maxLength: 5 }), { seed: 7, numRuns: 4000 });
+  const texts = await fc.sample(fc.array(line, { maxLength: 5 }), { seed: 7, numRuns: 4000 });
   let compared = 0;
   for (const text of texts.map((lines) => lines.map((parts) => parts.join('')).join('\n'))) {
     const composition = composeFromSkeleton(text);
