@@ -21,7 +21,7 @@ jobs:
       # The pull request is read through the API, so nothing is checked out.
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - run: npx --yes "$SOURCE" review "$TARGET"
         env:
           # Where your copy of awx-policy-bot lives, at a commit that you trust.
