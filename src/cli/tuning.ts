@@ -1,3 +1,7 @@
+import { lazyLibrary } from '../model/lazy.ts';
+
+const v8 = lazyLibrary<typeof import('node:v8')>('node:v8');
+
 /** Under this many files, a run is over before even the quickest compiler has paid for itself. */
 const FEW_FILES = 20;
 /** From about here, optimised code arrives early enough to pay for itself. */
@@ -23,13 +27,13 @@ const PLAIN_PATTERNS = '--no-regexp-peephole-optimization';
  * compiling, and a longer one with fewer and smaller jobs. Node 22 and later need no help.
  */
 function compilerFlags(files: number): readonly string[] {
-  if (!process.version.startsWith('v20.')) return [];
-  if (files < FEW_FILES) return [PLAIN_PATTERNS, '--no-sparkplug', '--regexp-tier-up-ticks=100', ...FEWER_SMALLER_JOBS];
-  return [PLAIN_PATTERNS, ...(files < MANY_FILES ? ['--no-opt'] : FEWER_SMALLER_JOBS)];
+  if (files < FEW_FILES) return ['--no-sparkplug', '--regexp-tier-up-ticks=100', ...FEWER_SMALLER_JOBS];
+  return files < MANY_FILES ? ['--no-opt'] : FEWER_SMALLER_JOBS;
 }
 
 /** Fits V8 to the size of the repository. */
 export function tuneFor(files: number): void {
-  const flags = [...compilerFlags(files), ...(files < VERY_MANY_FILES ? [] : [SMALL_HEAP])];
-  if (flags.length) process.getBuiltinModule('node:v8').setFlagsFromString(flags.join(' '));
+  const flags = process.version.startsWith('v20.') ? [PLAIN_PATTERNS, ...compilerFlags(files)] : [];
+  if (files >= VERY_MANY_FILES) flags.push(SMALL_HEAP);
+  if (flags.length) v8().setFlagsFromString(flags.join(' '));
 }
